@@ -1,0 +1,1 @@
+"""Abstractive community detection (Shang et al. 2020)."""

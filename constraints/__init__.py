@@ -1,0 +1,1 @@
+"""Posterior regularization for the categorical sites of a Pyro guide."""

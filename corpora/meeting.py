@@ -1,0 +1,125 @@
+"""The one shape that every corpus and transcript is read into."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from relextract.resources.errors import InputError, check_choice
+
+SPLITS = ("train", "validation", "test")
+SECTIONS = ("abstract", "decisions", "actions", "problems", "progress")
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    """A dialogue act of a corpus, or about one sentence of a transcript. Times are in seconds."""
+
+    id: str
+    speaker: str | None
+    start: float | None
+    end: float | None
+    text: str
+    role: str | None = None
+    dialogue_act: str | None = None
+    topic: str | None = None
+
+    def to_json(self) -> dict[str, str | float | None]:
+        """Who said what and when, without any annotation."""
+        return {
+            "id": self.id,
+            "speaker": self.speaker,
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class AdjacencyPair:
+    """An utterance (the source) and a response to it (the target), by id. Either may be unmarked."""
+
+    source: str | None
+    target: str | None
+    type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SummarySentence:
+    """A gold sentence of the meeting's abstractive summary.
+
+    `utterances` are the ids of the utterances that support it, in spoken order. A corpus that
+    links nothing may give a rough `time` instead.
+    """
+
+    id: str
+    section: str
+    text: str
+    utterances: tuple[str, ...] = ()
+    time: float | None = None
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Utterances in spoken order, with whatever gold labels came with them.
+
+    `labelled` tells a meeting known to have no decisions from one that nobody has labelled.
+    Meetings of one `series` share people and subject, so they stay in one fold.
+    """
+
+    id: str
+    utterances: tuple[Utterance, ...] = field(repr=False)
+    summary: tuple[SummarySentence, ...] = field(default=(), repr=False)
+    adjacency_pairs: tuple[AdjacencyPair, ...] = field(default=(), repr=False)
+    extractive: tuple[str, ...] = field(default=(), repr=False)
+    labelled: bool = False
+    split: str | None = None
+    series: str | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.positions) != len(self.utterances):
+            repeated = next(u.id for n, u in enumerate(self.utterances) if self.positions[u.id] != n)
+            raise InputError(f"meeting {self.id}: the utterance id {repeated!r} is used twice")
+        for sentence in self.summary:
+            for link in sentence.utterances:
+                if link not in self.positions:
+                    raise InputError(f"meeting {self.id}: {sentence.id} links to unknown utterance {link!r}")
+
+    def __hash__(self) -> int:
+        # Hashing every utterance would make meetings slow to use as keys.
+        return hash((self.id, len(self.utterances)))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each utterance's index in `utterances`, by id."""
+        return {utterance.id: index for index, utterance in enumerate(self.utterances)}
+
+    def select(self, ids: Iterable[str]) -> tuple[Utterance, ...]:
+        """The utterances with these ids, each once, in spoken order."""
+        return tuple(self.utterances[index] for index in sorted({self.positions[id] for id in ids}))
+
+    def linked(self, section: str | None = None) -> tuple[SummarySentence, ...]:
+        """The summary sentences that have supporting utterances, of one section or of all."""
+        return tuple(s for s in self.summary if s.utterances and section in (None, s.section))
+
+    def unannotated(self) -> "Meeting":
+        """Words, speakers and times only: what a user's transcript would hold."""
+        plain = tuple(replace(u, role=None, dialogue_act=None, topic=None) for u in self.utterances)
+        return Meeting(self.id, plain)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Meetings read from one place. `name` is ami, icsi, zoom, example, or the folder's name."""
+
+    name: str
+    meetings: tuple[Meeting, ...] = field(repr=False)
+
+    def subset(self, split: str | None) -> "Corpus":
+        """The meetings of one split (such as `test`) or one series (such as `Bmr`); all for None or `all`."""
+        if split in (None, "all"):
+            return self
+        present = {label for m in self.meetings for label in (m.split, m.series) if label}
+        check_choice(
+            f"split of {self.name}", str(split), ["all", *sorted(present, key=lambda s: (s not in SPLITS, s))]
+        )
+        return Corpus(self.name, tuple(m for m in self.meetings if split in (m.split, m.series)))

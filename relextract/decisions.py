@@ -1,0 +1,38 @@
+"""What `summarize` returns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from relextract.corpora.meeting import Meeting, Utterance
+from relextract.documents import Relation
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One worded decision. `evidence` is in spoken order and includes `anchor`, which best states it."""
+
+    text: str
+    confidence: float
+    anchor: Utterance
+    evidence: tuple[Utterance, ...]
+    relations: tuple[Relation, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "confidence": round(self.confidence, 4),
+            "anchor": self.anchor.to_json(),
+            "evidence": [utterance.to_json() for utterance in self.evidence],
+            "relations": [relation.to_json() for relation in self.relations],
+        }
+
+
+@dataclass(frozen=True)
+class MeetingDecisions:
+    """A meeting and the decisions that stood at its end, in spoken order."""
+
+    meeting: Meeting
+    decisions: tuple[Decision, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.meeting.id, "decisions": [decision.to_json() for decision in self.decisions]}

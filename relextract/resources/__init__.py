@@ -1,0 +1,1 @@
+"""What every stage may need: errors, the cache, safe writes, downloads and pretrained models."""
