@@ -1,0 +1,158 @@
+"""relextract's own JSON: a meeting's utterances, with gold labels where it has them.
+
+`meeting.schema.json` describes the format.
+"""
+
+import math
+from pathlib import PurePath
+from typing import Any
+
+from relextract.corpora.meeting import SECTIONS, SPLITS, AdjacencyPair, Meeting, SummarySentence, Utterance
+from relextract.resources.errors import InputError, check_choice, notice
+
+SCHEMA = 1
+
+_ANNOTATIONS = ("role", "dialogue_act", "topic")
+_MEETING_KEYS = {"$schema", "schema", "id", "split", "series", "source"}
+_MEETING_KEYS |= {"utterances", "summary", "adjacency_pairs", "extractive"}
+
+
+def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
+    """The meeting as plain data that `meeting_from_json` reads back unchanged."""
+    data: dict[str, Any] = {"schema": SCHEMA, "id": meeting.id, **_present(meeting, "split", "series")}
+    data["utterances"] = [u.to_json() | _present(u, *_ANNOTATIONS) for u in meeting.utterances]
+    if meeting.labelled or meeting.summary:
+        data["summary"] = [
+            {"id": s.id, "section": s.section, "text": s.text, "utterances": list(s.utterances)}
+            | _present(s, "time")
+            for s in meeting.summary
+        ]
+    if meeting.adjacency_pairs:
+        data["adjacency_pairs"] = [
+            {"source": pair.source, "target": pair.target, "type": pair.type}
+            for pair in meeting.adjacency_pairs
+        ]
+    if meeting.extractive:
+        data["extractive"] = list(meeting.extractive)
+    return data
+
+
+def _present(record: object, *names: str) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(record, name)) is not None}
+
+
+def meeting_from_json(data: object, name: str = "meeting") -> Meeting:
+    """Check parsed JSON and build its meeting. `name` is the file, for messages and as the default id."""
+    try:
+        meeting = _meeting(_Record(data, ""), PurePath(name).stem)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    # A misspelt "summary" would otherwise turn a labelled meeting into an unlabelled one unnoticed.
+    if isinstance(data, dict) and (unknown := sorted(set(data) - _MEETING_KEYS)):
+        notice(f"{name}: ignored unknown keys: {', '.join(unknown[:10])}")
+    return meeting
+
+
+class _Record:
+    """A JSON object whose faults are reported with their place, such as `utterances[3].start`."""
+
+    def __init__(self, data: object, place: str) -> None:
+        if not isinstance(data, dict):
+            raise InputError(f"{place or 'the meeting'} must be a JSON object")
+        self.data: dict[str, Any] = data
+        self.place = f"{place}." if place else ""
+
+    def _wrong(self, key: str, expected: str) -> InputError:
+        found = f"not {str(self.data[key])[:40]!r}" if self.data.get(key) is not None else "but is missing"
+        return InputError(f"{self.place}{key} must be {expected}, {found}")
+
+    def label(self, key: str) -> str | None:
+        value = self.data.get(key)
+        if value is not None and type(value) not in (str, int):
+            raise self._wrong(key, "a string")
+        return None if value is None else str(value)
+
+    def text(self) -> str:
+        if not isinstance(text := self.data.get("text"), str):
+            raise self._wrong("text", "a string")
+        return text
+
+    def seconds(self, key: str) -> float | None:
+        value = self.data.get(key)
+        if value is not None and not (
+            type(value) in (int, float) and 0 <= value < 1e15 and math.isfinite(value)
+        ):
+            raise self._wrong(key, "a number of seconds, zero or more, or null")
+        return None if value is None else float(value)
+
+    def items(self, key: str) -> list[Any]:
+        value = self.data.get(key)
+        if value is not None and not isinstance(value, list):
+            raise self._wrong(key, "a list")
+        return value or []
+
+    def records(self, key: str) -> list["_Record"]:
+        return [_Record(item, f"{self.place}{key}[{index}]") for index, item in enumerate(self.items(key))]
+
+    def links(self, key: str, positions: dict[str, int]) -> tuple[str, ...]:
+        links = {self._known(key, str(link), positions) for link in self.items(key)}
+        return tuple(sorted(links, key=positions.__getitem__))
+
+    def link(self, key: str, positions: dict[str, int]) -> str | None:
+        link = self.label(key)
+        return None if link is None else self._known(key, link, positions)
+
+    def _known(self, key: str, link: str, positions: dict[str, int]) -> str:
+        if link not in positions:
+            raise InputError(f"{self.place}{key} names an unknown utterance, {link[:40]!r}")
+        return link
+
+
+def _meeting(record: _Record, default_id: str) -> Meeting:
+    version = record.data.get("schema", SCHEMA)
+    if type(version) is not int or version < 1:
+        raise InputError(f"schema must be a version number, such as {SCHEMA}")
+    if version > SCHEMA:
+        raise InputError(f"schema {version} needs a newer relextract; this one reads schema {SCHEMA}")
+    if (split := record.label("split")) is not None:
+        check_choice("split", split, SPLITS)
+    utterances = tuple(_utterance(item, n) for n, item in enumerate(record.records("utterances"), 1))
+    if not any(utterance.text.strip() for utterance in utterances):
+        raise InputError("no speech found: it has no utterances with text")
+    positions = {utterance.id: index for index, utterance in enumerate(utterances)}
+    summary = tuple(_sentence(item, n, positions) for n, item in enumerate(record.records("summary"), 1))
+    if len({sentence.id for sentence in summary}) < len(summary):
+        raise InputError("two summary sentences have the same id")
+    return Meeting(
+        record.label("id") or default_id,
+        utterances,
+        summary,
+        tuple(
+            AdjacencyPair(pair.link("source", positions), pair.link("target", positions), pair.label("type"))
+            for pair in record.records("adjacency_pairs")
+        ),
+        record.links("extractive", positions),
+        labelled=record.data.get("summary") is not None,
+        split=split,
+        series=record.label("series"),
+    )
+
+
+def _utterance(record: _Record, number: int) -> Utterance:
+    return Utterance(
+        record.label("id") or f"u{number}",
+        record.label("speaker"),
+        record.seconds("start"),
+        record.seconds("end"),
+        record.text(),
+        *map(record.label, _ANNOTATIONS),
+    )
+
+
+def _sentence(record: _Record, number: int, positions: dict[str, int]) -> SummarySentence:
+    section = record.label("section") or "decisions"
+    check_choice(f"{record.place}section", section, SECTIONS)
+    links = record.links("utterances", positions)
+    return SummarySentence(
+        record.label("id") or f"s{number}", section, record.text(), links, record.seconds("time")
+    )

@@ -1,0 +1,9 @@
+"""Bounds on what is read. A meeting of 24 hours has about 1.2 million characters of speech."""
+
+MEGABYTE = 2**20
+MAX_FILE_BYTES = 256 * MEGABYTE
+MAX_UNPACKED_BYTES = 128 * MEGABYTE
+MAX_TEXT_CHARACTERS = 50_000_000
+MAX_LINES = 2_000_000
+MAX_SPEECH_CHARACTERS = 20_000_000
+MAX_NESTING = 100
