@@ -1,0 +1,1 @@
+"""The systems that the relation model is compared with, behind one interface."""
