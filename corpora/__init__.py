@@ -1,5 +1,15 @@
 """Meetings, and one reader for each corpus or transcript layout."""
 
+from relextract.corpora.loading import load_corpus
 from relextract.corpora.meeting import AdjacencyPair, Corpus, Meeting, SummarySentence, Utterance
+from relextract.corpora.transcripts import read_transcript
 
-__all__ = ["AdjacencyPair", "Corpus", "Meeting", "SummarySentence", "Utterance"]
+__all__ = [
+    "AdjacencyPair",
+    "Corpus",
+    "Meeting",
+    "SummarySentence",
+    "Utterance",
+    "load_corpus",
+    "read_transcript",
+]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-NEGATIONS = frozenset({"not", "n't", "n’t", "never", "no", "neither", "nor", "without"})
+_NEGATIONS = frozenset({"not", "n't", "n’t", "nt", "never", "no", "neither", "without"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,30 @@ class Parse:
     def children(self, head: int) -> list[int]:
         """The indices of the tokens that `head` governs."""
         return [index for index, token in enumerate(self.tokens) if token.head == head and index != head]
+
+    def negation(self, index: int) -> int | None:
+        """The token that negates this one: directly, through a verb ("don't want to keep"), or by "without"."""
+        for _ in self.tokens:
+            token = self.tokens[index]
+            for child in self.children(index):
+                if self.tokens[child].text.lower() in _NEGATIONS and self.tokens[child].pos != "INTJ":
+                    return child
+            if token.text.lower() == "without":
+                return index
+            if token.dependency not in (
+                "xcomp",
+                "obj",
+                "attr",
+                "aux",
+                "auxpass",
+                "cop",
+                "pobj",
+                "pcomp",
+                "prep",
+            ):
+                return None
+            index = token.head
+        return None
 
 
 class Parser(Protocol):

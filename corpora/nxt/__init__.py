@@ -1,0 +1,1 @@
+"""AMI and ICSI, in the NITE XML Toolkit's stand-off format."""
