@@ -1,0 +1,194 @@
+"""The relation model of Wang and Cardie (2012) as an estimator: documents in, summaries out."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from relextract.constraints.constraint import Constraint
+from relextract.constraints.families import Thresholds
+from relextract.constraints.system import System, check_constraints
+from relextract.documents import DecisionDocument, Summary
+from relextract.features import AnalysedDocument, FeatureSet, Phrase
+from relextract.relations import storage
+from relextract.relations.ascent import MAX_ITERATIONS, Run, coordinate_ascent
+from relextract.relations.candidates import Candidates
+from relextract.relations.mean_field import random_start
+from relextract.relations.observations import Observations
+from relextract.relations.posterior import Posterior
+from relextract.relations.presets import PRESETS
+from relextract.relations.stage import Stage
+from relextract.relations.vocabulary import Description, describe
+from relextract.resources.errors import InputError, check_choice, notice
+from relextract.resources.progress import progress
+from relextract.syntax.parse import Parser
+
+if TYPE_CHECKING:
+    from relextract.relations.program import RelationProgram
+
+STAGES = ("cue", "content")
+INFERENCES = ("coordinate", "svi")
+
+
+class RelationModel:
+    """Learns `relations` types of indicator-argument relation without labels, and summarizes with them.
+
+    It finds decision cues first, and then decision content with the cues as features. The preset's
+    constraint families apply to both stages, at `thresholds` and less those named in `without`.
+    Your own `constraints` are added to the content stage. `features` names the features to use, if
+    not all. `inference` is exact "coordinate" ascent, or Pyro's "svi", which runs `program`.
+    """
+
+    def __init__(
+        self,
+        relations: int = 10,
+        *,
+        seed: int = 0,
+        restarts: int = 10,
+        parser: str | Parser = "spacy",
+        preset: str = "paper",
+        thresholds: Thresholds | None = None,
+        without: Iterable[str] = (),
+        constraints: Iterable[Constraint[Any]] = (),
+        features: Iterable[str] | None = None,
+        inference: str = "coordinate",
+        program: "type[RelationProgram] | None" = None,
+    ) -> None:
+        for name, value, least in (("relations", relations, 1), ("restarts", restarts, 1), ("seed", seed, 0)):
+            if not isinstance(value, int | np.integer) or value < least:
+                raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+        check_choice("preset", preset, PRESETS)
+        check_choice("inference", inference, INFERENCES)
+        if isinstance(parser, str):
+            check_choice("parser", parser, ("spacy", "stanza"))
+        if program is not None and inference != "svi":
+            raise InputError('a changed program needs inference="svi": coordinate ascent is derived by hand')
+        self.relations, self.seed, self.restarts = int(relations), int(seed), int(restarts)
+        self.parser, self.inference, self._program = parser, inference, program
+        self.preset = PRESETS[preset]
+        self.thresholds = thresholds or self.preset.thresholds
+        self.without = (without,) if isinstance(without, str) else tuple(dict.fromkeys(without))
+        self.own_constraints = tuple(constraints)
+        self._wanted_features = self.preset.features(None if features is None else tuple(features))
+        if not self._wanted_features.for_cues().names:
+            raise InputError("features must name at least one feature of Table 1")
+        self.features: FeatureSet = self._wanted_features
+        """After `fit`, only those that the documents had."""
+        self._stages: dict[str, Stage] = {}
+        self._fitted: dict[str, dict[DecisionDocument, Posterior]] = {}
+        check_constraints(self.constraints("content"))
+
+    def constraints(self, stage: str = "content") -> list[Constraint[Any]]:
+        """All the constraints of the stage "cue" or "content"."""
+        check_choice("stage", stage, STAGES)
+        families = self.preset.constraints(self.thresholds, self.without, stage)
+        return [*families, *self.own_constraints] if stage == "content" else families
+
+    def stage(self, name: str = "content") -> Stage:
+        """A fitted stage, with its constraint `reports`, `objective` and `histories`."""
+        check_choice("stage", name, STAGES)
+        if not self._stages:
+            raise InputError("this RelationModel is not fitted yet; call fit(documents) or load a saved one")
+        return self._stages[name]
+
+    def fit(self, documents: Iterable[DecisionDocument]) -> Self:
+        """Learn both stages from the documents' words and annotations. Gold abstracts are not read."""
+        documents = list(documents)
+        if not documents:
+            raise InputError("there are no documents to fit the relation model on")
+        analysed = self.preset.analyse(documents, self.parser)
+        if not any(document.pairs for document in analysed):
+            raise InputError(
+                "no utterance has a noun or verb and a phrase beside it, so there is nothing to fit"
+            )
+        features = self._wanted_features.available_for(analysed)
+        if not features.for_cues().names:
+            raise InputError(
+                f"the documents have none of the features {', '.join(self._wanted_features.names)}"
+            )
+        stages, posteriors = {}, dict[str, list[Posterior]]()
+        for name in STAGES:
+            candidates, descriptions = self._inputs(analysed, features, posteriors.get("cue"))
+            stages[name], posteriors[name] = Stage.fit(
+                candidates, descriptions, self.constraints(name), self.relations, partial(self._infer, name)
+            )
+        self.features, self._stages = features, stages
+        self._fitted = {name: dict(zip(documents, posteriors[name], strict=True)) for name in STAGES}
+        return self
+
+    def posteriors(self, documents: Iterable[DecisionDocument], *, stage: str = "content") -> list[Posterior]:
+        """Each document's probability of every candidate under every type, whatever it is batched with."""
+        self.stage(stage)
+        documents = list(documents)
+        known = self._fitted.get(stage, {})
+        new = [document for document in documents if document not in known]
+        found = dict(zip(new, self._apply(new, stage), strict=True)) if new else {}
+        return [found.get(document) or known[document] for document in documents]
+
+    def summarize(self, documents: Iterable[DecisionDocument]) -> list[Summary]:
+        """One summary for each document. It is empty where no type has an instance."""
+        return [self.preset.summary(posterior) for posterior in self.posteriors(documents)]
+
+    def program(self, documents: Iterable[DecisionDocument]) -> "RelationProgram":
+        """The content stage on these documents as a Pyro model and guide, at the fitted parameters."""
+        from relextract.relations.program import RelationProgram
+
+        cues = self.posteriors(documents, stage="cue")
+        inputs = self._inputs([posterior.analysed for posterior in cues], self.features, cues)
+        stage = self.stage("content")
+        return (self._program or RelationProgram)(stage.vocabulary.observe(*inputs), stage.concentrations)
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model as JSON and safetensors. Other files in `folder` are left alone."""
+        storage.write(self, {name: self.stage(name) for name in STAGES}, folder)
+
+    @classmethod
+    def load(
+        cls,
+        folder: str | Path,
+        *,
+        constraints: Iterable[Constraint[Any]] = (),
+        parser: str | Parser | None = None,
+    ) -> Self:
+        """Read a saved model. Code is never saved, so pass your own `constraints` or `parser` again."""
+        model, stages = storage.read(cls, folder, tuple(constraints), parser)
+        model._stages = stages
+        return model
+
+    def _apply(self, documents: Sequence[DecisionDocument], stage: str) -> list[Posterior]:
+        analysed = self.preset.analyse(documents, self.parser)
+        features = self.features.available_for(analysed)
+        cues = self.stage("cue").apply(*self._inputs(analysed, features, None), self.constraints("cue"))
+        if stage == "cue":
+            return cues
+        return self.stage(stage).apply(*self._inputs(analysed, features, cues), self.constraints(stage))
+
+    def _inputs(
+        self, analysed: Sequence[AnalysedDocument], features: FeatureSet, cues: Sequence[Posterior] | None
+    ) -> tuple[Candidates, list[Description]]:
+        """The cue stage's candidates and features or, given that stage's posteriors, the content stage's."""
+        candidates = Candidates.of(analysed, pronouns=cues is None)
+        if cues is None:
+            return candidates, describe(candidates, features.for_cues(), [list[Phrase]()] * len(analysed))
+        return candidates, describe(candidates, features, [self.preset.cues(posterior) for posterior in cues])
+
+    def _infer(
+        self, stage: str, candidates: Candidates, observations: Observations, system: System
+    ) -> list[Run]:
+        runs = []
+        for restart in progress(range(self.restarts), f"Fitting decision {stage} relations"):
+            generator = np.random.default_rng([self.seed, STAGES.index(stage), restart])
+            start = random_start(observations, self.relations, generator)
+            if self.inference == "svi":
+                from relextract.relations.program import RelationProgram
+                from relextract.relations.svi import run_svi
+
+                program = (self._program or RelationProgram)(observations, start)
+                runs.append(run_svi(program, candidates, system, generator))
+            else:
+                runs.append(coordinate_ascent(observations, system, start))
+        if not all(run.converged for run in runs):
+            notice(f"some restarts of the {stage} stage had not converged after {MAX_ITERATIONS} iterations")
+        return runs

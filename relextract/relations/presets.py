@@ -1,0 +1,43 @@
+"""Named configurations of the relation model. A saved model records its preset by name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from relextract.constraints.constraint import Constraint
+from relextract.constraints.families import Thresholds, paper_constraints
+from relextract.documents import DecisionDocument, Summary
+from relextract.features import AnalysedDocument, FeatureSet, Phrase, analyse
+from relextract.relations.posterior import Posterior
+from relextract.syntax.parse import Parser
+
+
+class Preset:
+    """The paper's candidates, features, constraints and selection. Another preset overrides some of them."""
+
+    name = "paper"
+    thresholds = Thresholds()
+
+    def analyse(self, documents: Sequence[DecisionDocument], parser: str | Parser) -> list[AnalysedDocument]:
+        """Parse the documents and find their candidates."""
+        return analyse(documents, parser)
+
+    def features(self, names: Sequence[str] | None = None) -> FeatureSet:
+        """The features with these names, or all of the preset's."""
+        return FeatureSet() if names is None else FeatureSet(tuple(names))
+
+    def constraints(
+        self, thresholds: Thresholds, without: Sequence[str], stage: str
+    ) -> list[Constraint[Any]]:
+        """The constraints of the stage "cue" or "content"."""
+        return list(paper_constraints(thresholds, without=without))
+
+    def cues(self, posterior: Posterior) -> list[Phrase]:
+        """The indicators of decision cues: first-stage instances such as <think, I> (Table 2)."""
+        return [i.indicator for i in posterior.instances() if posterior.analysed.is_pronoun(i.argument)]
+
+    def summary(self, posterior: Posterior) -> Summary:
+        """A document's summary from its content posterior."""
+        return posterior.summary(posterior.instances())
+
+
+PRESETS: dict[str, Preset] = {preset.name: preset for preset in (Preset(),)}
