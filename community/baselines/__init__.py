@@ -1,0 +1,1 @@
+"""The systems of Shang et al.'s appendix B that are not trained on an energy."""
