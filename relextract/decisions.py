@@ -36,3 +36,13 @@ class MeetingDecisions:
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.meeting.id, "decisions": [decision.to_json() for decision in self.decisions]}
+
+    def __str__(self) -> str:
+        from relextract.report.terminal import to_text
+
+        return to_text([self])
+
+    def _repr_html_(self) -> str:
+        from relextract.report.fragment import to_fragment
+
+        return to_fragment([self])

@@ -1,0 +1,54 @@
+"""The cache of finished meetings, which lets an interrupted run resume."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from relextract import __version__
+from relextract.corpora.labelled import meeting_to_json
+from relextract.corpora.meeting import Meeting
+from relextract.decisions import Decision, MeetingDecisions
+from relextract.documents import Relation
+from relextract.resources.cache import DerivedStore, content_key
+
+STORE = "meetings"
+_FORMAT = "1"
+
+
+class FinishedMeetings:
+    """The decisions that one model found, by what was said. A renamed or moved file is still found."""
+
+    def __init__(self, fingerprint: str) -> None:
+        self._fingerprint = fingerprint
+        self._store = DerivedStore(STORE)
+
+    def get(self, meeting: Meeting) -> MeetingDecisions | None:
+        """None unless a whole entry is there: a damaged one is computed again."""
+        key = self._key(meeting)
+        try:
+            entries = json.loads(self._store.get([key])[key])
+            return MeetingDecisions(meeting, tuple(_decision(entry, meeting) for entry in entries))
+        except (LookupError, TypeError, ValueError):
+            return None
+
+    def put(self, meeting: Meeting, result: MeetingDecisions) -> None:
+        # Unlike the published JSON, entries are not rounded, so that cached and fresh results are equal.
+        entries = [
+            asdict(decision) | {"anchor": decision.anchor.id, "evidence": [u.id for u in decision.evidence]}
+            for decision in result.decisions
+        ]
+        self._store.put({self._key(meeting): json.dumps(entries, default=float).encode()})
+
+    def _key(self, meeting: Meeting) -> str:
+        content = json.dumps(meeting_to_json(meeting) | {"id": None})
+        return content_key(_FORMAT, __version__, self._fingerprint, content)
+
+
+def _decision(entry: dict[str, Any], meeting: Meeting) -> Decision:
+    relations = tuple(
+        Relation(**fields | {span: tuple(fields[span]) for span in ("indicator_span", "argument_span")})
+        for fields in entry["relations"]
+    )
+    (anchor,) = meeting.select([entry["anchor"]])
+    evidence = meeting.select(entry["evidence"])
+    return Decision(**entry | {"anchor": anchor, "evidence": evidence, "relations": relations})

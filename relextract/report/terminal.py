@@ -1,0 +1,73 @@
+"""Decisions as plain text, or in colour for a terminal."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from relextract.corpora.meeting import Utterance
+from relextract.decisions import Decision, MeetingDecisions
+from relextract.report.phrases import CAUTION, NO_DECISIONS, attribution, one_line, percent, title
+from relextract.report.quotes import highlighted, quotes
+
+_STYLES = {"title": "1;4", "decision": "1", "aside": "2", "indicator": "1;33", "argument": "36"}
+
+_Word = list[tuple[str, str | None]]
+"""Pieces of text, each with its style, that no line break may part."""
+
+
+def to_text(results: Sequence[MeetingDecisions], *, colour: bool = False, width: int | None = None) -> str:
+    """Each decision over its quotes. Lines are wrapped only if a `width` is given, so that grep finds them."""
+    lines = [_paint(title(results), "title", colour), ""]
+    for result in results:
+        if len(results) > 1:
+            lines += [_paint(one_line(result.meeting.id), "title", colour), ""]
+        digits = len(str(len(result.decisions)))
+        indent = " " * (digits + 2)
+        for number, decision in enumerate(result.decisions, 1):
+            words = _words((one_line(decision.text), "decision"))
+            words.append([(f"({percent(decision.confidence)}% confident)", "aside")])
+            lines += _wrapped(words, f"{number:>{digits}}. ", indent, colour, width)
+            for quote in quotes(decision):
+                lines += _wrapped(_quoted(decision, quote), indent, indent + "  ", colour, width)
+            lines.append("")
+        if not result.decisions:
+            lines += [NO_DECISIONS, ""]
+    lines += _wrapped(_words((CAUTION, "aside")), "", "", colour, width)
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(decision: Decision, utterance: Utterance) -> list[_Word]:
+    source = attribution(utterance)
+    return _words(
+        (f"{source}: " if source else "", "aside"),
+        ('"', None),
+        *highlighted(decision, utterance),
+        ('"', None),
+    )
+
+
+def _words(*pieces: tuple[str, str | None]) -> list[_Word]:
+    words: list[_Word] = [[]]
+    for text, style in pieces:
+        for part in re.findall(r"\s+|\S+", text):
+            if part.isspace():
+                words.append([])
+            else:
+                words[-1].append((one_line(part), style))
+    return [word for word in words if word]
+
+
+def _wrapped(words: list[_Word], first: str, later: str, colour: bool, width: int | None) -> Iterator[str]:
+    indent, used = first, len(first)
+    line: list[str] = []
+    for word in words:
+        length = sum(len(text) for text, _ in word)
+        if line and width and used + length > width:
+            yield indent + " ".join(line)
+            indent, used, line = later, len(later), []
+        line.append("".join(_paint(text, style, colour) for text, style in word))
+        used += length + 1
+    yield indent + " ".join(line)
+
+
+def _paint(text: str, style: str | None, colour: bool) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and style else text
