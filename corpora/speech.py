@@ -21,7 +21,8 @@ _REDUCED_FORMS = {
 }
 _NUMBER_WORDS = frozenset(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand point".split()
+    "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
+    "hundred thousand point".split()
 )
 # A comma after one of these only set off the filler that follows it.
 _UNFINISHED = frozenset(

@@ -1,3 +1,5 @@
+import http.server
+import threading
 from pathlib import Path
 
 import pytest
@@ -55,3 +57,35 @@ def run_cli():
         return CliRunner().invoke(cli, [str(a) for a in arguments], input=input, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def web_server():
+    """A server on this machine. `serve(name, body)` returns its URL; `length` may promise more bytes."""
+    files, requests = {}, []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            if self.path not in files:
+                return self.send_error(404)
+            body, length = files[self.path]
+            self.send_response(200)
+            self.send_header("Content-Length", str(length))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *arguments):
+            pass
+
+    def serve(name, body=None, length=None):
+        if body is not None:
+            files[f"/{name}"] = body, length or len(body)
+        return f"http://127.0.0.1:{server.server_port}/{name}"
+
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    serve.requests = requests
+    yield serve
+    server.shutdown()
+    server.server_close()

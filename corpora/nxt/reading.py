@@ -27,7 +27,8 @@ def read_nxt(release: Release) -> Corpus:
         raise InputError(f"{release.path}: this NXT release has no summary links (*.summlink.xml)")
     if unlinked := {name.split(".")[0] for name in release.names(".words.xml")} - set(linked):
         notice(
-            f"{release.path.name}: using the {len(linked)} meetings with summary links; {len(unlinked)} have none"
+            f"{release.path.name}: using the {len(linked)} meetings with summary links; "
+            f"{len(unlinked)} have none"
         )
     name = "icsi" if release.names(icsi.ACTS_SUFFIX) else "ami"
 

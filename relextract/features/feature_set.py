@@ -70,7 +70,7 @@ class FeatureSet:
     def describe(
         self, analysed: AnalysedDocument, phrases: Sequence[Phrase], cues: Sequence[Phrase] = ()
     ) -> list[FeatureValues]:
-        """The feature values of indicators, arguments or words. `cues` are the indicators of decision cues."""
+        """The values for indicators, arguments or words. `cues` are the indicators of decision cues."""
         shared = [self._of_utterance(analysed, index) for index in range(len(analysed.parses))]
         clauses = [_clause_numbers(parse) for parse in analysed.parses]
         first_cues = {cue.utterance: cue.head for cue in sorted(cues, key=lambda cue: -cue.head)}

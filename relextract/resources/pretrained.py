@@ -40,6 +40,6 @@ def _fetch(name: str, folder: Path) -> None:
                 Exception
             ) as error:  # The hub client passes on its HTTP library's errors, which share no base.
                 raise ResourceError(
-                    f"cannot download {name} from huggingface.co ({type(error).__name__}). With a network, run "
-                    f"`relextract cache prefetch`; or put its {', '.join(_FILES)} into {folder}"
+                    f"cannot download {name} from huggingface.co ({type(error).__name__}). With a network, "
+                    f"run `relextract cache prefetch`; or put its {', '.join(_FILES)} into {folder}"
                 ) from error

@@ -72,6 +72,7 @@ def _find_database(scratch: Path) -> Path:
             archive.extractall(scratch)
     except (ResourceError, zipfile.BadZipFile, KeyError) as error:
         raise ResourceError(
-            f"WordNet is missing: {error}. Run `python -m nltk.downloader wordnet`, or install Debian's wordnet-base"
+            f"WordNet is missing: {error}. "
+            "Run `python -m nltk.downloader wordnet`, or install Debian's wordnet-base"
         ) from error
     return scratch / "wordnet"

@@ -59,7 +59,7 @@ class Parse:
         return [index for index, token in enumerate(self.tokens) if token.head == head and index != head]
 
     def negation(self, index: int) -> int | None:
-        """The token that negates this one: directly, through a verb ("don't want to keep"), or by "without"."""
+        """The token that negates this one: directly, through a verb ("don't want to"), or "without"."""
         for _ in self.tokens:
             token = self.tokens[index]
             for child in self.children(index):
