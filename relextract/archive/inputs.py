@@ -11,6 +11,7 @@ from relextract.corpora.meeting import Meeting
 from relextract.corpora.transcripts import read_transcript, transcript_files
 from relextract.corpora.zoom_calls import is_zoom_calls
 from relextract.report.formats import is_report
+from relextract.report.phrases import counted
 from relextract.resources.errors import InputError, RelextractError, notice
 from relextract.resources.progress import progress
 
@@ -31,7 +32,7 @@ def find_sources(paths: Iterable[str | Path]) -> tuple[list[str], list[Failure]]
     failures = []
     for path in map(str, paths):
         try:
-            found = _in_folder(path) if _is_folder(path) and not is_zoom_calls(Path(path)) else [path]
+            found = _in_folder(path) if _is_folder(path) else [path]
         except (RelextractError, OSError) as error:
             failures.append(failure(path, error))
             continue
@@ -49,12 +50,14 @@ def _is_folder(path: str) -> bool:
 
 
 def _in_folder(folder: str) -> list[str]:
-    found = []
-    for file in transcript_files(folder):
-        if is_report(file):
-            notice(f"{file}: passed over, as it is a report that relextract wrote")
-        else:
-            found.append(str(file))
+    files = transcript_files(folder)
+    lists = {file for file in files if is_report(file)}
+    if is_zoom_calls(folder):
+        lists |= {file for file in files if file.match("decisions/*.json")}
+    if lists:
+        first = min(lists).relative_to(folder).as_posix() + (", ..." if len(lists) > 1 else "")
+        notice(f"{folder}: passed over {counted(len(lists), 'list')} of decisions: {first}")
+    found = [str(file) for file in files if file not in lists]
     if not found:
         raise InputError(f"{folder}: no transcripts in this folder")
     return found
@@ -68,7 +71,7 @@ def read_sources(
     failures = []
     for source in progress(sources, "Reading"):
         try:
-            if _is_folder(source) or source.lower().endswith(".zip"):
+            if source.lower().endswith(".zip"):
                 meetings += [(f"{source}/{meeting.id}", meeting) for meeting in load_corpus(source).meetings]
             else:
                 meetings.append((source, read_transcript(source, layout=layout, encoding=encoding)))
@@ -87,14 +90,14 @@ def failure(source: str, error: Exception) -> Failure:
 
 
 def _with_distinct_ids(meetings: list[tuple[str, Meeting]]) -> list[tuple[str, Meeting]]:
-    """Meetings that share an id go by as much of their paths as tells them apart."""
+    """Meetings that share an id go by their paths from the folder that holds them all."""
     uses = Counter(meeting.id for _, meeting in meetings)
-    paths = {source: Path(source).absolute().parts for source, meeting in meetings if uses[meeting.id] > 1}
-    shared = len(os.path.commonprefix([parts[:-1] for parts in paths.values()]))
-    return [
-        (
-            source,
-            replace(meeting, id=Path(*paths[source][shared:]).as_posix()) if source in paths else meeting,
-        )
-        for source, meeting in meetings
-    ]
+    paths = {source: Path(source).absolute() for source, meeting in meetings if uses[meeting.id] > 1}
+    if not paths:
+        return meetings
+    try:
+        shared = os.path.commonpath([path.parent for path in paths.values()])
+        ids = {source: path.relative_to(shared).as_posix() for source, path in paths.items()}
+    except ValueError:  # They are on different drives.
+        ids = {source: source for source in paths}
+    return [(source, replace(meeting, id=ids.get(source, meeting.id))) for source, meeting in meetings]

@@ -76,7 +76,9 @@ def _is_store(path: Path) -> bool:
 def _downloaded(root: Path) -> Iterator[Path]:
     # A model from huggingface.co is in a folder `owner--name`, beside the lock that guarded its download.
     others = [lock.stem for lock in (root / "models").glob("*--*.lock")]
-    for folder, names in (("models", {*_MODELS, *others}), ("corpora", {AMI_URL.rsplit("/", 1)[-1]})):
+    release = AMI_URL.rsplit("/", 1)[-1]
+    downloads = {"models": {*_MODELS, *others}, "corpora": {release, release.replace(".zip", ".lock")}}
+    for folder, names in downloads.items():
         name = f"({'|'.join(map(re.escape, names))})"
         ours = re.compile(rf"{name}(\.lock)?|\.{name}\.[0-9a-f]{{8}}\.(part|old)")
         yield from (path for path in (root / folder).glob("*") if ours.fullmatch(path.name))

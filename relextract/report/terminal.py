@@ -15,7 +15,7 @@ _Word = list[tuple[str, str | None]]
 
 
 def to_text(results: Sequence[MeetingDecisions], *, colour: bool = False, width: int | None = None) -> str:
-    """Each decision over its quotes. Lines are wrapped only if a `width` is given, so that grep finds them."""
+    """Each decision over its quotes. Without a `width`, lines stay whole, so that grep finds them."""
     lines = [_paint(title(results), "title", colour), ""]
     for result in results:
         if len(results) > 1:
