@@ -3,7 +3,8 @@
 `meeting.schema.json` describes the format.
 """
 
-import math
+import json
+import re
 from pathlib import PurePath
 from typing import Any
 
@@ -13,6 +14,8 @@ from relextract.resources.errors import InputError, check_choice, notice
 SCHEMA = 1
 
 _ANNOTATIONS = ("role", "dialogue_act", "topic")
+# Characters that could drive a terminal, and that `json` leaves unescaped.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff]")
 _MEETING_KEYS = {"$schema", "schema", "id", "split", "series", "source"}
 _MEETING_KEYS |= {"utterances", "summary", "adjacency_pairs", "extractive"}
 
@@ -35,6 +38,34 @@ def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
     if meeting.extractive:
         data["extractive"] = list(meeting.extractive)
     return data
+
+
+def format_meeting(meeting: Meeting) -> str:
+    """The meeting as JSON text with a line for each utterance, which is easy to read, edit and compare."""
+    members = []
+    for key, value in meeting_to_json(meeting).items():
+        if isinstance(value, list) and value:
+            members.append(f'  "{key}": [\n' + ",\n".join(f"    {_dumps(item)}" for item in value) + "\n  ]")
+        else:
+            members.append(f'  "{key}": {_dumps(value)}')
+    return "{\n" + ",\n".join(members) + "\n}\n"
+
+
+def _dumps(value: object) -> str:
+    return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def is_meeting_json(data: object) -> bool:
+    """Whether parsed JSON is in this format, and not a speech recogniser's list of utterances."""
+    if not isinstance(data, dict):
+        return False
+    utterances = data.get("utterances")
+    if "schema" in data or not isinstance(utterances, list):
+        return "schema" in data
+    first = utterances[0] if utterances and isinstance(utterances[0], dict) else {}
+    if {*data, *first} & {"words", "confidence", "audio_url", "audio_duration"}:
+        return False
+    return "id" in first or "id" in data or isinstance(data.get("summary"), list)
 
 
 def _present(record: object, *names: str) -> dict[str, Any]:
@@ -79,9 +110,7 @@ class _Record:
 
     def seconds(self, key: str) -> float | None:
         value = self.data.get(key)
-        if value is not None and not (
-            type(value) in (int, float) and 0 <= value < 1e15 and math.isfinite(value)
-        ):
+        if value is not None and not (type(value) in (int, float) and 0 <= value < 1e15):
             raise self._wrong(key, "a number of seconds, zero or more, or null")
         return None if value is None else float(value)
 
@@ -114,6 +143,8 @@ def _meeting(record: _Record, default_id: str) -> Meeting:
         raise InputError(f"schema must be a version number, such as {SCHEMA}")
     if version > SCHEMA:
         raise InputError(f"schema {version} needs a newer relextract; this one reads schema {SCHEMA}")
+    if "meetings" in record.data and "utterances" not in record.data:
+        raise InputError("no speech found: this is a report of decisions, not a transcript")
     if (split := record.label("split")) is not None:
         check_choice("split", split, SPLITS)
     utterances = tuple(_utterance(item, n) for n, item in enumerate(record.records("utterances"), 1))

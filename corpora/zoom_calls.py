@@ -3,15 +3,16 @@
 The lists link no utterances and their times are rough, so each decision has only a `time`.
 """
 
-import json
 import zipfile
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from relextract.corpora.meeting import Corpus, Meeting, SummarySentence
-from relextract.corpora.transcripts import parse_transcript
 from relextract.corpora.transcripts.archives import open_archive, read_member
+from relextract.corpora.transcripts.decoding import decode
+from relextract.corpora.transcripts.json_text import parse_json
+from relextract.corpora.transcripts.reading import parse_transcript, read_bytes
 from relextract.corpora.transcripts.times import parse_clock
 from relextract.resources.errors import InputError, notice
 from relextract.resources.progress import progress
@@ -31,7 +32,7 @@ def read_zoom_calls(path: str | Path) -> Corpus:
     """Read a zip or its unpacked folder. A call's series is its name up to the first underscore."""
     source = Path(path)
     if source.is_dir():
-        return _read(source, _folder_names(source), lambda member: (source / member).read_bytes())
+        return _read(source, _folder_names(source), lambda member: read_bytes(source / member))
     with open_archive(source, str(path)) as archive:
         return _read(source, archive.namelist(), lambda member: read_member(archive, member, str(path)))
 
@@ -69,7 +70,7 @@ def _read(source: Path, names: list[str], read: Callable[[str], bytes]) -> Corpu
 
 
 def _decisions(data: bytes, name: str, meeting: str) -> tuple[SummarySentence, ...]:
-    entries = json.loads(data)
+    entries = parse_json(decode(data, name, None), name)
     if not isinstance(entries, list):
         raise InputError(f"{name}: expected a list of decisions")
     sentences = []

@@ -2,13 +2,21 @@
 
 import html
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from relextract.corpora.transcripts.cues import Cue, find_cues
 from relextract.corpora.transcripts.pieces import SECONDS_PER_CHARACTER, Piece
 from relextract.corpora.transcripts.rolling import without_repeats
-from relextract.corpora.transcripts.speakers import choose_speakers, is_plausible, is_remark, split_label
+from relextract.corpora.transcripts.speakers import (
+    choose_speakers,
+    is_name,
+    is_plausible,
+    is_remark,
+    is_sound,
+    split_label,
+)
 from relextract.corpora.transcripts.times import CLOCK, parse_clock
 from relextract.resources.errors import notice
 
@@ -24,11 +32,6 @@ _ENTITY = re.compile(r"&#?\w{1,31};")
 _WEBEX_NAME = re.compile(r'\d+ +"(.{1,200})"(?: +\(.{0,80}\))?')
 _BRACKETED = re.compile(r"\((.{1,100})\)$|\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,100})\]:?\s*")
 _CHANGE = re.compile(r">>+\s*|-\s+|-$|-(?=[A-Z])")
-_SOUNDS = re.compile(
-    r"music|applau|laugh|audible|silence|crosstalk|noise|cough|sigh|blank_audio|cheer|pause|chatter|foreign"
-    r"|intelligible|indistinct|clears|chuckl|gavel",
-    re.IGNORECASE,
-)
 
 
 @dataclass(slots=True)
@@ -47,6 +50,7 @@ def read_captions(text: str, name: str) -> list[Piece]:
     cues = without_repeats(find_cues(text, name))
     _check_last_voice(cues, name)
     lines = [_lines(cue) for cue in cues]
+    _take_name_lines(lines)
     voiced = sum(any(line.voice for line in cue) for cue in lines)
     speakers = set() if voiced and 2 * voiced >= len(cues) else _labelled_speakers(lines)
     openers = [cue[0].voice or (cue[0].label if cue[0].label in speakers else None) for cue in lines if cue]
@@ -106,8 +110,21 @@ def _unvoiced_line(text: str) -> _Line:
     bracketed = _BRACKETED.match(text)
     if bracketed and (label is None or len(label) <= bracketed.end() or text[0] == "["):
         inside = (bracketed[1] or bracketed[2]).strip()
-        label, rest = (None, text) if _SOUNDS.search(inside) else (inside, text[bracketed.end() :])
+        label, rest = (None, text) if is_sound(inside) else (inside, text[bracketed.end() :])
     return _Line(text, None, label, rest, change is not None)
+
+
+def _take_name_lines(cues: list[list[_Line]]) -> None:
+    """Older Teams files put the name, unmarked, on the first line of every cue."""
+    headed = [cue for cue in cues if len(cue) > 1 and not (cue[0].voice or cue[0].label or cue[0].changes)]
+    counts = Counter(cue[0].text for cue in headed)
+    names = {text for text in counts if is_name(text) or (counts[text] > 1 and is_plausible(text))}
+    # Wrapped lines in capitals look like names too, but they do not recur.
+    shouted = sum(text.isupper() and counts[text] == 1 for text in names)
+    if names and sum(counts[text] for text in names) - shouted >= 0.7 * sum(map(bool, cues)):
+        for cue in headed:
+            if cue[0].text in names or is_plausible(cue[0].text):
+                cue[:] = [_Line(line.text, cue[0].text) for line in cue[1:]]
 
 
 def _labelled_speakers(cues: list[list[_Line]]) -> set[str | None]:

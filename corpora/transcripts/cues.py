@@ -63,6 +63,8 @@ def find_cues(text: str, name: str) -> list[Cue]:
             in_comment, after_blank = False, True
         elif in_comment or (after_blank and _NOT_A_CUE.match(stripped if cues else stripped.upper())):
             in_comment = True
+            # The first cue's identifier may follow the header with no blank line.
+            identifier = stripped if _START_OF_CUE.fullmatch(stripped) else ""
         elif stripped and _names_next_cue(lines, opens, index, after_blank, starts_block, cues):
             identifier = stripped
         elif not cues:

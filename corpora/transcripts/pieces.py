@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from relextract.corpora.transcripts.times import past_midnight
 from relextract.resources.errors import notice
 
 SECONDS_PER_CHARACTER = 0.065
@@ -11,6 +12,7 @@ SECONDS_PER_CHARACTER = 0.065
 
 _SLOWEST_SECONDS_PER_CHARACTER = 0.1
 _RESTART_SECONDS = 60
+_LATEST_FIRST_WORDS = 5 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,9 @@ def in_spoken_order(pieces: list[Piece], name: str) -> tuple[list[Piece], bool]:
     if any(before - after > _RESTART_SECONDS for before, after in pairwise(starts)):
         notice(f"{name}: the times jump backwards, as when recordings are joined; kept the file's order")
         return pieces, False
+    if all(piece.end is None for piece in pieces):
+        # Typed times are rough, so the order of the lines is the better guide.
+        return pieces, all(before <= after for before, after in pairwise(starts))
     keys, last = [], 0.0
     for piece in pieces:
         last = last if piece.start is None else piece.start
@@ -68,6 +73,22 @@ def spans(pieces: list[Piece]) -> list[tuple[float, float] | None]:
             pace = min((following - clock) / length, _SLOWEST_SECONDS_PER_CHARACTER)
         for index in range(first, after):
             result[index] = (clock, clock := clock + pace * (len(pieces[index].text) + 1))
+    return result
+
+
+def from_times_of_day(pieces: list[Piece], *, certain: bool) -> list[Piece]:
+    """Count from the first words if the times are times of day: `certain`, or starting too late not to be."""
+    starts = past_midnight([piece.start for piece in pieces])
+    origin = min((start for start in starts if start is not None), default=None)
+    if origin is None or not (certain or origin >= _LATEST_FIRST_WORDS):
+        return pieces
+    result = []
+    for piece, start in zip(pieces, starts, strict=True):
+        if start is None or piece.start is None:
+            result.append(piece)
+        else:
+            end = None if piece.end is None else start - origin + (piece.end - piece.start) % (12 * 3600)
+            result.append(replace(piece, start=start - origin, end=end))
     return result
 
 

@@ -24,7 +24,8 @@ _REMARKS = """
     details, overview, key points, takeaway, bottom line, first, second, third, finally, also, however, so,
     well, okay, ok, yes, no, one, two, three, again, anyway, look, listen, remember, quote, link, error, edit,
     aob, q&a, tl;dr, http, https, monday, tuesday, wednesday, thursday, friday, saturday, sunday, today,
-    tomorrow, phase, part, section, agenda item, carried, approved, rejected, correction, priority, timeline
+    tomorrow, phase, part, section, agenda item, carried, approved, rejected, correction, priority, timeline,
+    yeah, yep, right, sure, great, good, thanks, thank you, bye, hello, hi, hmm, um, uh, exactly, maybe, sorry
 """
 HEADER_FIELDS = frozenset(entry.strip() for entry in _HEADER_FIELDS.split(","))
 _NOT_SPEAKERS = HEADER_FIELDS | {entry.strip() for entry in _REMARKS.split(",")}
@@ -39,6 +40,16 @@ _PARTICLES = frozenset(
 )
 _LABELLED = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
 _AFFILIATION = re.compile(r"[(\[|@]| [-–—] ")
+_SOUNDS = re.compile(
+    r"music|applau|laugh|audible|silence|crosstalk|noise|cough|sigh|blank_audio|cheer|pause|chatter|foreign"
+    r"|intelligible|indistinct|clears|chuckl|gavel",
+    re.IGNORECASE,
+)
+
+
+def is_sound(text: str) -> bool:
+    """Whether words in brackets describe a sound, as in "[Laughter]", and so name nobody."""
+    return _SOUNDS.search(text) is not None
 
 
 def split_label(line: str) -> tuple[str | None, str]:

@@ -6,7 +6,8 @@ _DAY = 86400
 MAX_SECONDS = 1e10
 """Leaves room for seconds since 1970, and keeps arithmetic finite."""
 
-CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9})?"
+CLOCK = r"[0-9]{1,4}:[0-9]{1,2}(?::[0-9]{1,2})?(?:[.,][0-9]{1,9})?"
+STAMP = rf"{CLOCK}(?: ?[AaPp]\.?[Mm]\b\.?)?"
 _CLOCK = re.compile(
     r"(?:(\d{1,4}):)?(\d{1,4}):(\d{1,2})(?:[.,](\d{1,9}))?(?:\s?([ap])\.?m\.?)?", re.IGNORECASE | re.ASCII
 )

@@ -1,0 +1,81 @@
+"""Recognises what surrounds the speech in a text transcript: titles, generated notes and tools' notices."""
+
+import re
+
+from relextract.corpora.transcripts.speakers import HEADER_FIELDS, split_label
+
+_LONGEST = 300
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:st|nd|rd|th|\.)? {_MONTH},? \d{{4}}"
+    r"|\d{1,4}[-/.]\d\d?[-/.]\d{2,4})(?:[-–,•|:.\d ]|[ap]m|at|utc|gmt)*",
+    re.IGNORECASE,
+)
+_ENDS = r"(?:transcription|meeting|recording) ended after \d[\d:]*\W*(?:this .*)?"
+_END = re.compile(_ENDS, re.IGNORECASE)
+_TOOL_NOTICE = re.compile(
+    rf"{_ENDS}|this (?:editable )?transcript was (?:computer )?generated .*"
+    r"|transcribed by (?:https?://)?\w+\.\w\S*|ai-generated content may be incorrect\.?",
+    re.IGNORECASE,
+)
+_EVENT = re.compile(
+    r"[^:.?!]{0,100}(?:\.[^:.?!]{1,40})? (?:started|stopped) transcription|.{1,100} (?:joined|left) the meeting"
+)
+_TRANSCRIPT_HEADING = re.compile(
+    r"\W{0,4}(?:(?:full|meeting|raw|call) )?transcript(?:ion)?\W{0,3}|[^:]{1,200} [-–—] transcript",
+    re.IGNORECASE,
+)
+_NOTES_HEADING = re.compile(
+    r"\W{0,4}(?:(?:ai|meeting|quick|suggested|executive) )?(?:notes(?: by \w+)?|summary(?: keywords)?|recap"
+    r"|details|overview|action items|next steps|key (?:points|takeaways)|agenda)\W{0,3}",
+    re.IGNORECASE,
+)
+_TITLE = re.compile(r".*(?:-Meeting (?:Recording|Transcript)|[-–—] Transcript)|(?:\d+[hms] ?){1,3}")
+
+
+def is_date(text: str) -> bool:
+    """Whether the text is a date, perhaps with a time."""
+    return len(text) <= _LONGEST and _DATE.fullmatch(text) is not None
+
+
+def is_tool_notice(text: str) -> bool:
+    """Whether a meeting tool wrote this line, as with "Transcription ended after 00:02:14"."""
+    if len(text) > _LONGEST:
+        return False
+    event = text.endswith(("transcription", "meeting")) and _EVENT.fullmatch(text) and _names_someone(text)
+    return bool(event or _TOOL_NOTICE.fullmatch(text))
+
+
+def _names_someone(event: str) -> bool:
+    # "Ana Ruiz left the meeting" is an event, and "I think Ana left the meeting" is speech.
+    words = event.split()[: -2 if event.endswith("transcription") else -3]
+    if ": " in event or not words or words[0].lower() in ("i", "we", "he", "she", "they"):
+        return False
+    return event.endswith("transcription") or not any(word.isalpha() and word.islower() for word in words)
+
+
+def is_end_notice(text: str) -> bool:
+    """Whether this line closes a transcript."""
+    return len(text) <= _LONGEST and _END.fullmatch(text) is not None
+
+
+def is_transcript_heading(text: str) -> bool:
+    """Whether this line announces that the speech starts below."""
+    return len(text) <= _LONGEST and not text.islower() and _TRANSCRIPT_HEADING.fullmatch(text) is not None
+
+
+def is_notes_heading(text: str) -> bool:
+    """Whether this line announces a summary, an agenda or the like."""
+    return len(text) <= _LONGEST and not text.islower() and _NOTES_HEADING.fullmatch(text) is not None
+
+
+def is_title_block(text: str) -> bool:
+    """Whether this is a date, a duration, a tool's title or a field such as "Present: ..."."""
+    label, _ = split_label(text)
+    if label is not None and label.lower() in HEADER_FIELDS:
+        return True
+    return (
+        is_date(text)
+        or is_transcript_heading(text)
+        or (len(text) <= _LONGEST and bool(_TITLE.fullmatch(text)))
+    )

@@ -1,0 +1,182 @@
+"""Finds where turns open in a text transcript, by trying each usual way of naming the speaker."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from relextract.corpora.transcripts.furniture import is_date
+from relextract.corpora.transcripts.speakers import (
+    MAX_LABEL,
+    choose_speakers,
+    is_name,
+    is_plausible,
+    is_sound,
+    split_label,
+)
+from relextract.corpora.transcripts.text_lines import BRACKETED_TIME, Line
+from relextract.corpora.transcripts.times import STAMP
+
+_NAME = rf"(\S.{{0,{MAX_LABEL}}}?)"
+_NAME_THEN_TIME = re.compile(rf"{_NAME}(\s{{1,40}}(?:[-–—|•·@]\s{{1,9}})?)({STAMP})(?![\d:]\d)(:?)")
+_NAME_THEN_BRACKETED_TIME = re.compile(rf"([^:]{{1,{MAX_LABEL}}}?){BRACKETED_TIME}\s{{0,3}}([-–—:]?)\s*")
+_TIME_AFTER_LABEL = re.compile(rf"(?:{BRACKETED_TIME}|({STAMP})(?=\s|$))\s*")
+_BRACKETED_NAME = re.compile(
+    r"(?:\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,100})\]|<([^<>]{1,100})>|\(([^()]{1,100})\))(?:\s+|$)"
+)
+_NAME_THEN_DASH = re.compile(rf"{_NAME}(?: {{1,3}}(?:[-–—|>]|--) |\t|—)\s*")
+_CHAT = re.compile(r"From {1,2}(.{1,100}?)(?: {1,2}[Tt]o {1,2}Everyone)?")
+
+
+class Opening(NamedTuple):
+    """The start of a turn: who speaks, the times as written, and the speech on the same line."""
+
+    speaker: str
+    text: str = ""
+    start: str | None = None
+    end: str | None = None
+
+
+Openings = dict[int, Opening]
+"""By index into the lines."""
+
+
+def find_openings(lines: list[Line]) -> Openings:
+    """The openings in whichever style explains the most lines; none for prose."""
+    styles: tuple[Callable[[list[Line]], Openings], ...] = (_stamped, _labelled, _bracketed, _dashed, _alone)
+    return max((style(lines) for style in styles), key=len)
+
+
+def _unbracketed(name: str) -> str:
+    name = name.strip()
+    return name[1:-1].strip() if name[:1] + name[-1:] in ("[]", "<>") else name
+
+
+def _stamped(lines: list[Line]) -> Openings:
+    """ "Ana Ruiz  0:09" or "[Ana Ruiz] 10:00:09", with the speech below or after it."""
+    found: Openings = {}
+    clear = set()
+    for index, line in enumerate(lines):
+        match = _NAME_THEN_TIME.match(line.text)
+        if match is None or ": " in match[1] + " " or is_date(match[1]):
+            continue
+        name, rest = _unbracketed(match[1]), line.text[match.end() :]
+        set_off = match[2] != " " or name != match[1]
+        if (
+            name
+            and not (rest and not set_off and not match[4])
+            and (is_plausible(name) or (set_off and not rest))
+        ):
+            found[index] = Opening(name, rest.lstrip(" \t-–—"), match[3])
+            if set_off or match[4]:
+                clear.add(index)
+    counts = Counter(opening.speaker for opening in found.values())
+    # A spoken "Maybe 10:30" is told from a heading by the file's habit and by what follows it.
+    mostly_clear = 2 * len(clear) > len(found)
+    found = {
+        index: opening
+        for index, opening in found.items()
+        if index in clear
+        or (
+            not (index - 1 in found and not found[index - 1].text and counts[opening.speaker] == 1)
+            and (counts[opening.speaker] > 1 or (not mostly_clear and is_name(opening.speaker)))
+        )
+    }
+    first_of_few = bool(found) and (0 in found or (bool(clear) and not found[min(found)].text))
+    return found if first_of_few or (len(found) > 1 and 50 * len(found) >= len(lines)) else {}
+
+
+def _labelled(lines: list[Line]) -> Openings:
+    """ "Ana: ...", "Ana (00:09): ..." or "Ana: [00:09] ..."."""
+    found: Openings = {}
+    times = {}
+    for index, line in enumerate(lines):
+        match = _NAME_THEN_BRACKETED_TIME.match(line.text)
+        if match and match[1].strip() and (match[4] or is_name(match[1].strip())):
+            found[index] = Opening(_unbracketed(match[1]), line.text[match.end() :], match[2], match[3])
+            continue
+        label, rest = split_label(line.text)
+        if label is not None and not (line.heading and rest and line.start is None):
+            chat = _CHAT.fullmatch(label) if line.start else None
+            found[index] = Opening(chat[1] if chat else _unbracketed(label), rest)
+            if time := _TIME_AFTER_LABEL.match(rest):
+                times[index] = time
+    for index, time in times.items():
+        if time[1] or (len(times) > 1 and 2 * len(times) > len(found)):
+            speaker, rest = found[index][:2]
+            found[index] = Opening(speaker, rest[time.end() :], time[1] or time[3], time[2])
+    return _chosen(lines, found)
+
+
+def _chosen(lines: list[Line], found: Openings) -> Openings:
+    # The line under a bare label is that turn's speech, and says nothing about the file's habit.
+    speakers = choose_speakers(
+        [
+            found[index].speaker if index in found else None
+            for index, line in enumerate(lines)
+            if index in found
+            or (line.text and not line.heading and not (index - 1 in found and not found[index - 1].text))
+        ]
+    )
+    return {index: opening for index, opening in found.items() if opening.speaker in speakers}
+
+
+def _bracketed(lines: list[Line]) -> Openings:
+    """ "[Ana] ...", "<Ana> ..." or "(Ana) ..."."""
+    found = {}
+    for index, line in enumerate(lines):
+        if match := _BRACKETED_NAME.match(line.text):
+            name = (match[1] or match[2] or match[3]).strip()
+            if len(name) > (match[3] is not None) and not is_sound(name):
+                found[index] = Opening(name, line.text[match.end() :])
+    return _chosen(lines, found) if 5 * len(found) >= len(lines) else {}
+
+
+def _dashed(lines: list[Line]) -> Openings:
+    """ "Ana - ..." or a name and a tab. Prose has dashes too, so this must be the rule of the file."""
+    found = {}
+    for index, line in enumerate(lines):
+        if (match := _NAME_THEN_DASH.match(line.text)) and not line.heading:
+            found[index] = Opening(match[1].strip(), line.text[match.end() :])
+    found = _chosen(lines, found)
+    named = any(is_name(opening.speaker) for opening in found.values())
+    return found if named and len(found) > 1 and 3 * len(found) >= len(lines) else {}
+
+
+def _alone(lines: list[Line]) -> Openings:
+    """A name on a line of its own. Unlike a heading, it recurs or stands beside a time."""
+
+    def is_time(index: int) -> bool:
+        return 0 <= index < len(lines) and not lines[index].text
+
+    short = Counter(line.text for line in lines if 0 < len(line.text) <= MAX_LABEL)
+    names = {text for text in short if is_name(text) and not is_date(text) and not text.endswith((":", "…"))}
+    names = {text for text in names if split_label(text)[0] is None and not is_sound(text)}
+    untidy = {text for text, count in short.items() if count > 1 and is_plausible(text) and ":" not in text}
+    found: Openings = {}
+    timed = 0
+    for index, line in enumerate(lines[:-1]):
+        follows_name = index - 1 in found or (is_time(index - 1) and index - 2 in found)
+        by_time = is_time(index - 1) or is_time(index + 1) or line.start is not None
+        if not follows_name and (
+            (line.text in names and (short[line.text] > 1 or by_time or line.after_blank))
+            or (line.text in untidy and line.after_blank and not lines[index + 1].after_blank)
+        ):
+            found[index] = Opening(line.text)
+            timed += by_time
+        elif index - 1 in found and line.text in names and short[line.text] > 1 == short[lines[index - 1].text]:
+            # What looked like a name was a title above the first speaker.
+            del found[index - 1]
+            found[index] = Opening(line.text)
+    recurring = sum(short[opening.speaker] > 1 for opening in found.values())
+    times = sum(line.start is not None for line in lines)
+    blocks = [index for index, line in enumerate(lines) if line.after_blank]
+    opens_every_block = blocks == list(found) and all(
+        " " in lines[index].text and not lines[index].heading for index in found
+    )
+    usual = 2 * recurring > len(found) and 12 * len(found) >= len(lines) and bool(names)
+    if len(found) > 1 and (
+        2 * timed > max(len(found), times) or (usual and 3 * len(found) >= times) or opens_every_block
+    ):
+        return found
+    return {}
