@@ -1,0 +1,99 @@
+"""`relextract evaluate`."""
+
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from relextract.resources.errors import InputError, notice
+
+
+@click.command("evaluate")
+@click.argument("corpus", required=False)
+@click.option(
+    "--systems",
+    metavar="NAME,...",
+    help="Systems to run, such as longest,gre-5,svm,relations-20; whole and bag are always added.  "
+    "[default: all]",
+)
+@click.option(
+    "--clusters",
+    type=click.Choice(["true", "community", "lda"]),
+    default="true",
+    help="How the linked utterances are grouped into documents.",
+)
+@click.option(
+    "--focus",
+    type=click.Choice(["decisions", "actions", "problems"]),
+    default="decisions",
+    help="The section of the gold summaries.",
+)
+@click.option("--split", default="all", help="Score only this split (test) or series (Bmr).")
+@click.option("--against", metavar="NAME", default="whole", help="The other side of the paired test.")
+@click.option(
+    "--parser", type=click.Choice(["spacy", "stanza"]), default="spacy", help="The parser back end."
+)
+@click.option(
+    "--gre-words",
+    type=click.IntRange(0),
+    default=0,
+    help="Let GRE add utterances until it has this many words; 0 is the paper's one utterance.",
+)
+@click.option("--end-to-end", is_flag=True, help="Start from raw words, and score the decisions found.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the models, folds and resampling.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
+    default="text",
+    help="What to print.",
+)
+@click.option(
+    "-o", "--output", metavar="DIR", help="Also write results.{md,tex,csv,json} and each <system>.jsonl here."
+)
+def command(
+    corpus: str | None, end_to_end: bool, format_name: str, output: str | None, **options: Any
+) -> None:
+    """Compare summarization systems with the gold abstracts.
+
+    Prints Wang and Cardie's Table 4 (true clusters) or Table 5 (system clusters), with their figures
+    beside ours, 95% intervals and a paired test. CORPUS is a zip, a folder of labelled meetings, or
+    "ami"; left out, it is the bundled example corpus.
+
+    \b
+    Examples:
+      relextract evaluate ami -o results
+      relextract evaluate ami --clusters lda --systems longest,relations
+      relextract evaluate ICSI_plus_NXT.zip --split Bmr --format markdown
+      relextract evaluate ami --end-to-end --split test
+    """
+    from relextract.evaluation.results import Results, check_output_folder
+
+    if end_to_end:
+        _refuse_stage_options(options)
+    if output is not None:
+        check_output_folder(output, corpus)
+    if corpus is None:
+        notice("no corpus named: using the bundled example corpus of model-written meetings")
+    results: Results
+    if end_to_end:
+        from relextract.evaluation.end_to_end import end_to_end_results
+
+        results = end_to_end_results(corpus, split=options["split"], seed=options["seed"])
+    else:
+        from relextract.evaluation import evaluate
+
+        results = evaluate(corpus, **options)
+    # Printed first, so that a full disk does not cost the figures too.
+    click.echo(results.render(format_name), nl=False)
+    if output is not None:
+        results.save(output)
+
+
+def _refuse_stage_options(options: dict[str, Any]) -> None:
+    context = click.get_current_context()
+    for name in sorted(options.keys() - {"split", "seed"}):
+        given = context.get_parameter_source(name) is not ParameterSource.DEFAULT
+        if given and (name, options[name]) not in (("focus", "decisions"), ("clusters", "community")):
+            option = "--" + name.replace("_", "-")
+            raise InputError(f"--end-to-end scores the pipeline of `summarize` as it is; leave out {option}")
