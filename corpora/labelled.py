@@ -5,6 +5,7 @@
 
 import json
 import re
+from dataclasses import fields
 from pathlib import PurePath
 from typing import Any
 
@@ -79,9 +80,17 @@ def meeting_from_json(data: object, name: str = "meeting") -> Meeting:
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     # A misspelt "summary" would otherwise turn a labelled meeting into an unlabelled one unnoticed.
-    if isinstance(data, dict) and (unknown := sorted(set(data) - _MEETING_KEYS)):
+    if isinstance(data, dict) and (unknown := _unknown_keys(data)):
         notice(f"{name}: ignored unknown keys: {', '.join(unknown[:10])}")
     return meeting
+
+
+def _unknown_keys(data: dict[str, Any]) -> list[str]:
+    unknown = set(data) - _MEETING_KEYS
+    for member, record in (("utterances", Utterance), ("summary", SummarySentence)):
+        keys = {key for item in data.get(member) or () for key in item}
+        unknown |= {f"{member}[].{key}" for key in keys - {field.name for field in fields(record)}}
+    return sorted(unknown)
 
 
 class _Record:

@@ -30,7 +30,9 @@ _LINE_BREAK = re.compile(r"<br ?/?>|\[br\]|\\N")
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
 _ENTITY = re.compile(r"&#?\w{1,31};")
 _WEBEX_NAME = re.compile(r'\d+ +"(.{1,200})"(?: +\(.{0,80}\))?')
-_BRACKETED = re.compile(r"\((.{1,100})\)$|\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,100})\]:?\s*")
+_BRACKETED = re.compile(
+    r"\(((?:[^()]|\([^()]{0,40}\)){1,100})\)(?:$|:?\s+)|\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,100})\]:?\s*"
+)
 _CHANGE = re.compile(r">>+\s*|-\s+|-$|-(?=[A-Z])")
 
 
@@ -110,7 +112,9 @@ def _unvoiced_line(text: str) -> _Line:
     bracketed = _BRACKETED.match(text)
     if bracketed and (label is None or len(label) <= bracketed.end() or text[0] == "["):
         inside = (bracketed[1] or bracketed[2]).strip()
-        label, rest = (None, text) if is_sound(inside) else (inside, text[bracketed.end() :])
+        rest = text[bracketed.end() :]
+        aside = is_sound(inside) or (bracketed[1] and rest and not is_name(inside))
+        label, rest = (None, text) if aside else (inside, rest)
     return _Line(text, None, label, rest, change is not None)
 
 

@@ -10,7 +10,7 @@ from relextract.resources.errors import notice
 ARROW_TIMING = re.compile(rf"({CLOCK})[ \t]{{0,9}}-->[ \t]{{0,9}}({CLOCK})(?=\s|$)")
 SBV_TIMING = re.compile(r"(\d{1,3}:\d\d:\d\d\.\d{1,3}), ?(\d{1,3}:\d\d:\d\d\.\d{1,3})$")
 _DAMAGED_TIMING = re.compile(
-    r"\S{1,20}[:.,]\S{1,20} ?(?:-->|-+>? ?\d+:\d\d:)|\d+:\d\d:\d\d\.\d+,\S*$|.{0,20}--> ?\d+:"
+    r"\S{1,20}[:.,]\S{1,20} ?(?:-->|-+>? ?\d+:\d\d[:.,]\d)|\d+:\d\d:\d\d\.\d+,\S*$|.{0,20}--> ?\d+:"
 )
 _NOT_A_CUE = re.compile(r"(?:NOTE(?:\s|$)|(?:STYLE|REGION)\s*$|WEBVTT)")
 _UNPADDED = re.compile(r"\d+:(?:\d:\d+|\d+:\d)\.")

@@ -14,13 +14,16 @@ COLUMN_HINT = 'name the columns "text" and, if there are such, "speaker", "start
 
 # The likelier meaning comes first: a table with "text" and "comment" has its speech in the former.
 _NAMES = {
-    "text": "punctuatedword text transcript utterance transcription sentence spokentext transcripttext dialogue "
-    "dialog speech content caption captions subtitle message said word words quote statement body comment line",
-    "speaker": "speakername speakerdisplayname speaker speakerlabel participantname participant participantrole "
-    "displayname who name person speakerid talker author username user voice character from role",
-    "start": "start starttime begin begintime startoffset beginoffset starttimestamp starttimecode timestart "
-    "timecodein tcin in timestamp time timecode offset onset datetime",
-    "end": "end endtime endoffset endtimestamp endtimecode timeend stop stoptime finish timecodeout tcout out",
+    "text": "punctuatedword text transcript utterance transcription sentence spokentext transcripttext "
+    "dialogue dialog speech content caption captions subtitle message said word words quote "
+    "statement body comment line",
+    "speaker": "speakername speakerdisplayname speaker speakerlabel participantname participant "
+    "participantrole displayname who name person speakerid talker author username user voice "
+    "character from role",
+    "start": "start starttime begin begintime startoffset beginoffset starttimestamp starttimecode "
+    "timestart timecodein tcin in timestamp time timecode offset onset datetime",
+    "end": "end endtime endoffset endtimestamp endtimecode timeend stop stoptime finish timecodeout "
+    "tcout out",
     "duration": "duration dur",
 }
 _FIELDS = {name: (rank, field) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}

@@ -7,7 +7,8 @@ from relextract.corpora.transcripts.speakers import HEADER_FIELDS, split_label
 _LONGEST = 300
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE = re.compile(
-    rf"(?:[a-z]{{3,9}},? )?(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d?(?:st|nd|rd|th|\.)? {_MONTH},? \d{{4}}"
+    rf"(?:[a-z]{{3,9}},? )?(?:{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}"
+    rf"|\d\d?(?:st|nd|rd|th|\.)? {_MONTH},? \d{{4}}"
     r"|\d{1,4}[-/.]\d\d?[-/.]\d{2,4})(?:[-–,•|:.\d ]|[ap]m|at|utc|gmt)*",
     re.IGNORECASE,
 )
@@ -19,7 +20,8 @@ _TOOL_NOTICE = re.compile(
     re.IGNORECASE,
 )
 _EVENT = re.compile(
-    r"[^:.?!]{0,100}(?:\.[^:.?!]{1,40})? (?:started|stopped) transcription|.{1,100} (?:joined|left) the meeting"
+    r"[^:.?!]{0,100}(?:\.[^:.?!]{1,40})? (?:started|stopped) transcription"
+    r"|.{1,100} (?:joined|left) the meeting"
 )
 _TRANSCRIPT_HEADING = re.compile(
     r"\W{0,4}(?:(?:full|meeting|raw|call) )?transcript(?:ion)?\W{0,3}|[^:]{1,200} [-–—] transcript",

@@ -31,7 +31,7 @@ def parse_json(text: str, name: str) -> object:
         raise too_deep
     if _SURROGATE.search(text):
         # Half an emoji is valid JSON, but cannot be written or parsed later on.
-        return json.loads(json.dumps(data, ensure_ascii=False).encode("utf-8", "replace"))
+        return json.loads(re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False)))
     return data
 
 

@@ -26,7 +26,8 @@ _HEAD = 4096
 _JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:\{|\[\s*[\[{]|\]\s*$|$)')
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html[\s>]|tt[\s>])", re.IGNORECASE)
 _NOISE = re.compile(
-    r"[\[(] ?(?:\w{1,20} )?(?:music|applause|laughter|silence|noise|blank_audio|no audio)(?: playing)? ?[\])]|[♪♫ ]+",
+    r"[\[(] ?(?:\w{1,20} )?(?:music|applause|laughter|silence|noise|blank_audio|no audio)"
+    r"(?: playing)? ?[\])]|[♪♫ ]+",
     re.IGNORECASE,
 )
 

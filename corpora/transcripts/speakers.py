@@ -6,50 +6,59 @@ from collections.abc import Sequence
 
 MAX_LABEL = 100
 
-_HEADER_FIELDS = """
-    title, date, time, date and time, date & time, date/time, when, where, location, venue, place, subject, re,
-    topic, meeting, meeting title, meeting name, meeting date, meeting id, project, duration, length, language,
-    present, absent, apologies, regrets, attendees, attendee, attending, attendance, in attendance, invited,
-    participants, speakers, guests, members, organizer, organiser, minutes, minutes by, note taker, notetaker,
-    recorded, recording, recorded by, transcribed by, transcript, transcription, file, audio file, source,
-    agenda, purpose, keywords, summary keywords, tags, start, start time, end, end time, created, from, to, cc
-"""
-_REMARKS = """
-    note, notes, nb, n.b., ps, p.s., fyi, decision, decisions, decided, agreed, resolved, resolution, motion,
-    action, actions, action item, action items, action point, todo, to do, to-do, next, next step, next steps,
-    next meeting, follow-up, follow up, summary, conclusion, outcome, result, results, update, updates, status,
-    question, questions, answer, issue, issues, problem, solution, proposal, suggestion, idea, option, options,
-    reason, example, for example, e.g., important, warning, reminder, deadline, due, owner, vote, item, step,
-    point, plan, goal, goals, risk, risks, pros, cons, budget, cost, total, background, context, discussion,
-    details, overview, key points, takeaway, bottom line, first, second, third, finally, also, however, so,
-    well, okay, ok, yes, no, one, two, three, again, anyway, look, listen, remember, quote, link, error, edit,
-    aob, q&a, tl;dr, http, https, monday, tuesday, wednesday, thursday, friday, saturday, sunday, today,
-    tomorrow, phase, part, section, agenda item, carried, approved, rejected, correction, priority, timeline,
-    yeah, yep, right, sure, great, good, thanks, thank you, bye, hello, hi, hmm, um, uh, exactly, maybe, sorry
-"""
-HEADER_FIELDS = frozenset(entry.strip() for entry in _HEADER_FIELDS.split(","))
-_NOT_SPEAKERS = HEADER_FIELDS | {entry.strip() for entry in _REMARKS.split(",")}
-_SENTENCE_WORDS = frozenset(
-    """the a an this that these those my our your his her their its it's i i'm i'll we we're we'll you he she it
-    they is are was were be has have had will would should can do does to for with and but so or if what here
-    here's there's that's let's said says one two three following thing things question point reason not
-    about at in on as like quick final last first next other another new key main good bad""".split()
-)
-_PARTICLES = frozenset(
-    "van von der den de del della di da dos du la le el al bin ibn ter of and & + - /".split()
-)
+
+def _entries(text: str) -> frozenset[str]:
+    return frozenset(entry.strip() for entry in text.split(","))
+
+
+HEADER_FIELDS = _entries("""
+    absent, agenda, apologies, attendance, attendee, attendees, attending, audio file, cc, created, date,
+    date & time, date and time, date/time, duration, end, end time, file, from, guests, in attendance,
+    invited, keywords, language, length, location, meeting, meeting date, meeting id, meeting name,
+    meeting title, members, minutes, minutes by, note taker, notetaker, organiser, organizer,
+    participants, place, present, project, purpose, re, recorded, recorded by, recording, regrets, source,
+    speakers, start, start time, subject, summary keywords, tags, time, title, to, topic, transcribed by,
+    transcript, transcription, venue, when, where
+""")
+_REMARKS = _entries("""
+    action, action item, action items, action point, actions, again, agenda item, agreed, also, answer,
+    anyway, aob, approved, background, bottom line, budget, bye, carried, conclusion, cons, context,
+    correction, cost, deadline, decided, decision, decisions, details, discussion, due, e.g., edit, error,
+    exactly, example, finally, first, follow up, follow-up, for example, friday, fyi, goal, goals, good,
+    great, hello, hi, hmm, however, http, https, idea, important, issue, issues, item, key points, link,
+    listen, look, maybe, monday, motion, n.b., nb, next, next meeting, next step, next steps, no, note,
+    notes, ok, okay, one, option, options, outcome, overview, owner, p.s., part, phase, plan, point,
+    priority, problem, proposal, pros, ps, q&a, question, questions, quote, reason, rejected, remember,
+    reminder, resolution, resolved, result, results, right, risk, risks, saturday, second, section, so,
+    solution, sorry, status, step, suggestion, summary, sunday, sure, takeaway, thank you, thanks, third,
+    three, thursday, timeline, tl;dr, to do, to-do, today, todo, tomorrow, total, tuesday, two, uh, um,
+    update, updates, vote, warning, wednesday, well, yeah, yep, yes
+""")
+_SENTENCE_WORDS = _entries("""
+    a, about, an, and, another, are, as, at, bad, be, but, can, do, does, final, first, following, for,
+    good, had, has, have, he, her, here, here's, his, i, i'll, i'm, if, in, is, it, it's, its, key, last,
+    let's, like, main, my, new, next, not, on, one, or, other, our, point, question, quick, reason, said,
+    says, she, should, so, that, that's, the, their, there's, these, they, thing, things, this, those,
+    three, to, two, was, we, we'll, we're, were, what, will, with, would, you, your
+""")
+_PARTICLES = _entries("""
+    &, +, -, /, al, and, bin, da, de, del, della, den, der, di, dos, du, el, ibn, la, le, of, ter, van,
+    von
+""")
+_NOT_SPEAKERS = HEADER_FIELDS | _REMARKS
 _LABELLED = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
 _AFFILIATION = re.compile(r"[(\[|@]| [-–—] ")
 _SOUNDS = re.compile(
-    r"music|applau|laugh|audible|silence|crosstalk|noise|cough|sigh|blank_audio|cheer|pause|chatter|foreign"
-    r"|intelligible|indistinct|clears|chuckl|gavel",
+    r"\b(?:music|applause|laugh(?:s|ter|ing)?|inaudible|silence|crosstalk|noise|cough(?:s|ing)?|sighs?|blank_audio"
+    r"|cheer(?:s|ing)|pause|chatter|foreign|unintelligible|indistinct|clears|chuckles|gavel)\b",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"(?:speaker|participant|person|spk)[ _]?(?:\d{1,3}|[a-z?])", re.IGNORECASE)
 
 
 def is_sound(text: str) -> bool:
     """Whether words in brackets describe a sound, as in "[Laughter]", and so name nobody."""
-    return _SOUNDS.search(text) is not None
+    return _SOUNDS.search(text) is not None or (text.islower() and text.endswith("ing"))
 
 
 def split_label(line: str) -> tuple[str | None, str]:
@@ -71,6 +80,8 @@ def is_remark(label: str) -> bool:
 
 def is_name(label: str) -> bool:
     """Whether the label is written as names are: a few capitalised words, in any script."""
+    if _NUMBERED.fullmatch(label):
+        return True
     words = _name_words(label)
     if (
         not 0 < len(words) <= 6

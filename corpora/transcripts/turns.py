@@ -53,7 +53,7 @@ def _unbracketed(name: str) -> str:
 
 
 def _stamped(lines: list[Line]) -> Openings:
-    """ "Ana Ruiz  0:09" or "[Ana Ruiz] 10:00:09", with the speech below or after it."""
+    """As in "Ana Ruiz  0:09" or "[Ana Ruiz] 10:00:09", with the speech below or after it."""
     found: Openings = {}
     clear = set()
     for index, line in enumerate(lines):
@@ -87,7 +87,7 @@ def _stamped(lines: list[Line]) -> Openings:
 
 
 def _labelled(lines: list[Line]) -> Openings:
-    """ "Ana: ...", "Ana (00:09): ..." or "Ana: [00:09] ..."."""
+    """As in "Ana: ...", "Ana (00:09): ..." or "Ana: [00:09] ..."."""
     found: Openings = {}
     times = {}
     for index, line in enumerate(lines):
@@ -122,7 +122,7 @@ def _chosen(lines: list[Line], found: Openings) -> Openings:
 
 
 def _bracketed(lines: list[Line]) -> Openings:
-    """ "[Ana] ...", "<Ana> ..." or "(Ana) ..."."""
+    """As in "[Ana] ...", "<Ana> ..." or "(Ana) ..."."""
     found = {}
     for index, line in enumerate(lines):
         if match := _BRACKETED_NAME.match(line.text):
@@ -133,7 +133,7 @@ def _bracketed(lines: list[Line]) -> Openings:
 
 
 def _dashed(lines: list[Line]) -> Openings:
-    """ "Ana - ..." or a name and a tab. Prose has dashes too, so this must be the rule of the file."""
+    """As in "Ana - ..." or a name and a tab. Prose has dashes too, so this must be the rule of the file."""
     found = {}
     for index, line in enumerate(lines):
         if (match := _NAME_THEN_DASH.match(line.text)) and not line.heading:
@@ -145,38 +145,34 @@ def _dashed(lines: list[Line]) -> Openings:
 
 def _alone(lines: list[Line]) -> Openings:
     """A name on a line of its own. Unlike a heading, it recurs or stands beside a time."""
-
-    def is_time(index: int) -> bool:
-        return 0 <= index < len(lines) and not lines[index].text
-
-    short = Counter(line.text for line in lines if 0 < len(line.text) <= MAX_LABEL)
-    names = {text for text in short if is_name(text) and not is_date(text) and not text.endswith((":", "…"))}
-    names = {text for text in names if split_label(text)[0] is None and not is_sound(text)}
-    untidy = {text for text, count in short.items() if count > 1 and is_plausible(text) and ":" not in text}
+    counts = Counter(line.text for line in lines if _could_stand_alone(line.text))
+    names = set(filter(is_name, counts))
+    untidy = {text for text, count in counts.items() if count > 1 and is_plausible(text)}
+    times = {index for index, line in enumerate(lines) if line.start is not None}
     found: Openings = {}
-    timed = 0
     for index, line in enumerate(lines[:-1]):
-        follows_name = index - 1 in found or (is_time(index - 1) and index - 2 in found)
-        by_time = is_time(index - 1) or is_time(index + 1) or line.start is not None
-        if not follows_name and (
-            (line.text in names and (short[line.text] > 1 or by_time or line.after_blank))
-            or (line.text in untidy and line.after_blank and not lines[index + 1].after_blank)
-        ):
+        set_apart = line.after_blank or lines[index - 1].text.endswith((".", "?", "!"))
+        by_time = not times.isdisjoint((index - 1, index, index + 1))
+        if line.text in names:
+            is_opening = counts[line.text] > 1 or by_time or set_apart
+        else:
+            is_opening = line.text in untidy and set_apart and not lines[index + 1].after_blank
+        above = index - 1 if lines[index - 1].text else index - 2
+        if is_opening and above in found:
+            # A one-word answer is followed by a name; the first speaker, by speech.
+            if len(found) > 1 or counts[lines[above].text] > 1 or lines[index + 1].text in names:
+                continue
+            del found[above]
+        if is_opening:
             found[index] = Opening(line.text)
-            timed += by_time
-        elif index - 1 in found and line.text in names and short[line.text] > 1 == short[lines[index - 1].text]:
-            # What looked like a name was a title above the first speaker.
-            del found[index - 1]
-            found[index] = Opening(line.text)
-    recurring = sum(short[opening.speaker] > 1 for opening in found.values())
-    times = sum(line.start is not None for line in lines)
-    blocks = [index for index, line in enumerate(lines) if line.after_blank]
-    opens_every_block = blocks == list(found) and all(
-        " " in lines[index].text and not lines[index].heading for index in found
-    )
-    usual = 2 * recurring > len(found) and 12 * len(found) >= len(lines) and bool(names)
-    if len(found) > 1 and (
-        2 * timed > max(len(found), times) or (usual and 3 * len(found) >= times) or opens_every_block
-    ):
-        return found
-    return {}
+    timed = sum(not times.isdisjoint((index - 1, index, index + 1)) for index in found)
+    recurring = sum(counts[opening.speaker] > 1 for opening in found.values())
+    habit = 2 * recurring >= len(found) and 12 * len(found) >= len(lines) and 3 * len(found) >= len(times)
+    full_names = all(" " in lines[index].text and not lines[index].heading for index in found)
+    opens_every_block = [index for index, line in enumerate(lines) if line.after_blank] == list(found)
+    believed = habit or 2 * timed > max(len(found), len(times)) or (full_names and opens_every_block)
+    return found if believed and len(found) > 1 and names else {}
+
+
+def _could_stand_alone(text: str) -> bool:
+    return 0 < len(text) <= MAX_LABEL and ":" not in text and not (is_date(text) or is_sound(text))
