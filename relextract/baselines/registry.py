@@ -6,7 +6,7 @@ from functools import partial
 
 from relextract.baselines import classifiers, extracts
 from relextract.baselines.experiment import Experiment, System
-from relextract.documents import Summary, true_documents
+from relextract.documents import Summary
 from relextract.resources.errors import InputError
 
 MOST_TYPES = 100
@@ -31,16 +31,9 @@ def _relations(experiment: Experiment, size: int = 10) -> list[Summary]:
 
 
 def _supervised(classifier: classifiers.Classifier, experiment: Experiment) -> list[Summary]:
-    from relextract.baselines.supervised import cross_validate, describe
+    from relextract.baselines.supervised import cross_validate, token_examples
 
-    model = experiment.relation_model()
-    labelled = true_documents(experiment.corpus.meetings, experiment.focus)
-    examples = {
-        cues.analysed.document: describe(cues.analysed, model.features, model.preset.cues(cues))
-        for cues in model.posteriors(dict.fromkeys([*labelled, *experiment.scored]), stage="cue")
-    }
-    training, scored = ([examples[d] for d in documents] for documents in (labelled, experiment.scored))
-    return cross_validate(classifier, training, scored, seed=experiment.seed)
+    return cross_validate(classifier, *token_examples(experiment), seed=experiment.seed)
 
 
 def _too_few_meetings(experiment: Experiment) -> str | None:

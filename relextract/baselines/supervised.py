@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from relextract.baselines.classifiers import Classifier, Word, content
+from relextract.baselines.experiment import Experiment
 from relextract.baselines.folds import series_folds
 from relextract.corpora.meeting import Meeting
-from relextract.documents import DecisionDocument, Summary
+from relextract.documents import DecisionDocument, Summary, true_documents
 from relextract.evaluation.rouge import Score
 from relextract.evaluation.stems import content_stems
 from relextract.features import AnalysedDocument, FeatureSet, Phrase
@@ -27,7 +28,18 @@ class Example:
     utterances: Sequence[Sequence[Word]]
 
 
-def describe(analysed: AnalysedDocument, features: FeatureSet, cues: Sequence[Phrase]) -> Example:
+def token_examples(experiment: Experiment) -> tuple[list[Example], list[Example]]:
+    """The corpus's true clusters, to train on, and the documents to summarize."""
+    model = experiment.relation_model()
+    labelled = true_documents(experiment.corpus.meetings, experiment.focus)
+    examples = {
+        cues.analysed.document: _describe(cues.analysed, model.features, model.preset.cues(cues))
+        for cues in model.posteriors(dict.fromkeys([*labelled, *experiment.scored]), stage="cue")
+    }
+    return [examples[document] for document in labelled], [examples[d] for d in experiment.scored]
+
+
+def _describe(analysed: AnalysedDocument, features: FeatureSet, cues: Sequence[Phrase]) -> Example:
     """Give each token the relation model's features and, on a true cluster, its label."""
     gold = analysed.document.gold
     wanted = set(content_stems(gold.text if gold else ""))
@@ -46,15 +58,19 @@ def cross_validate(
     examples: Sequence[Example],
     *,
     seed: int,
+    threshold: float | None = None,
 ) -> list[Summary]:
-    """Summarize `examples`. The folds divide the meetings of `labelled`, which are true clusters."""
+    """Summarize `examples`. The folds divide the meetings of `labelled`, which are true clusters.
+
+    Words that score at least `threshold` are kept; by default it is chosen within each training part.
+    """
     summaries: dict[int, Summary] = {}
     for fold in progress(series_folds(_meetings(labelled), FOLDS, seed), "cross-validating"):
         training, held_out = _outside(labelled, fold), _inside(examples, fold)
         if held_out:
-            threshold = choose_threshold(classifier, training, seed)
+            least = choose_threshold(classifier, training, seed) if threshold is None else threshold
             for example, scores in zip(held_out, _scores(classifier, training, held_out), strict=True):
-                text = " ".join(word.text for word in _kept(example, scores, threshold))
+                text = " ".join(word.text for word in _kept(example, scores, least))
                 summaries[id(example)] = Summary(example.document, text)
     return [summaries[id(example)] for example in examples]
 

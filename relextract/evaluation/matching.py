@@ -56,5 +56,5 @@ def match(
         [len(ids.intersection(gold.utterances)) / len(ids.union(gold.utterances)) for gold in golds]
         for ids in found
     ]
-    rows, columns = linear_sum_assignment(overlap, maximize=True)
+    rows, columns = (indices.tolist() for indices in linear_sum_assignment(overlap, maximize=True))
     return [(summaries[r], golds[c]) for r, c in zip(rows, columns, strict=True) if overlap[r][c] > 0]
