@@ -83,7 +83,7 @@ def read_sources(
 def failure(source: str, error: Exception) -> Failure:
     """An error as a message that names its source."""
     if isinstance(error, RelextractError):
-        named = source in str(error) or source == STANDARD_INPUT
+        named = source == STANDARD_INPUT or str(error).startswith((source, str(Path(source))))
         return Failure(source, str(error) if named else f"{source}: {error}")
     cause = error.strerror if isinstance(error, OSError) else None
     return Failure(source, f"{source}: {cause or f'failed with {type(error).__name__}: {error}'}")

@@ -16,7 +16,7 @@ from relextract.decisions import MeetingDecisions
 from relextract.report.formats import FORMATS, format_of, render, write_report
 from relextract.report.fragment import to_fragment
 from relextract.resources.cache import without_cache
-from relextract.resources.errors import InputError, RelextractError, ResourceError, check_choice
+from relextract.resources.errors import InputError, OutputError, RelextractError, ResourceError, check_choice
 from relextract.resources.progress import progress
 
 
@@ -101,8 +101,8 @@ def _summarize(
     with closing(outcomes(summarizer, waiting, jobs, cache)) as arriving:
         for n, outcome in progress(arriving, "Meetings", len(waiting)) if len(waiting) > 1 else arriving:
             source, meeting = meetings[n]
-            if isinstance(outcome, ResourceError):
-                raise outcome  # A missing model would fail every other meeting too.
+            if isinstance(outcome, ResourceError | OutputError):
+                raise outcome  # A model that cannot be fetched or stored would fail every other meeting too.
             if isinstance(outcome, RelextractError):
                 failures[n] = failure(source, outcome)
             else:

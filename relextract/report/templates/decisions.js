@@ -6,7 +6,8 @@ function quoteOf(meeting, decision, position) {
   const line = meeting.lines[position];
   const source = attribution(line);
   const words = element("bdi", "", ...markedText(line.text, decision.marks[position] ?? [], state.terms));
-  return element("p", "quote", source && element("span", "source", ...markedText(source, [], state.terms)), " ", words);
+  const label = source && element("span", "source", ...markedText(source, [], state.terms));
+  return Object.assign(element("p", "quote", label, " ", words), { position });
 }
 
 function standingOf(decision) {
@@ -59,7 +60,9 @@ function cardOf(decision) {
   card.classList.toggle("rejected", decision.rejected);
   card.classList.toggle("selected", decision === state.selected);
   if (decision === state.selected) card.setAttribute("aria-current", "true");
-  if (!editing) card.addEventListener("click", () => getSelection().isCollapsed && jumpToDecision(decision));
+  card.addEventListener("click", ({ target }) => {
+    if (!editing && getSelection().isCollapsed) jumpToDecision(decision, target.closest(".quote")?.position);
+  });
   card.decision = decision;
   return card;
 }
@@ -83,7 +86,7 @@ function selectDecision(decision) {
   if (decision !== state.editing) finishEditing();
   Object.assign(state, { selected: decision, line: null });
   draw();
-  if (decision.evidence.length) revealLines(decision.evidence, decision.anchor);
+  if (decision.evidence.length) revealLines(decision.evidence, decision.quotes, [decision.anchor]);
 }
 
 // On a phone, where one pane shows at a time, this ends on the card.
@@ -95,11 +98,11 @@ function focusDecision(decision) {
   card?.scrollIntoView({ block: "nearest" });
 }
 
-// On a phone, this ends on the evidence.
-function jumpToDecision(decision) {
+// On a phone, this ends on the evidence. Where that is spread out, `position` chooses the line to show.
+function jumpToDecision(decision, position = decision.anchor) {
   focusDecision(decision);
   if (!decision.evidence.length) return;
-  revealLines(decision.evidence, decision.anchor);
+  revealLines(decision.evidence, decision.quotes, [position]);
   if (!byId("decisions-pane").offsetHeight) transcript.focus();
 }
 

@@ -74,6 +74,7 @@ function applySearch() {
   if (String(terms) === String(state.terms)) return;
   state.terms = terms;
   if (state.meeting) findHits();
+  if (state.selected && !matchesSearch(state.meeting, state.selected)) state.selected = null;
   draw();
   if (state.meeting && hits.length && transcript.clientHeight) revealLines([hits[0]]);
 }
@@ -143,6 +144,7 @@ for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("cl
 
 transcript.addEventListener("scroll", followScrolling, { passive: true });
 new ResizeObserver(followScrolling).observe(transcript);
+addEventListener("resize", () => state.meeting && drawMarkers([...cards.keys()]));
 addEventListener("hashchange", followAddress);
 addEventListener("beforeprint", () => finishEditing());
 // Changes live in this tab alone: browser storage would let other local files read the transcript.

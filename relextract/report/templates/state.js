@@ -52,7 +52,9 @@ function matchingLines(meeting) {
 
 // Rejected decisions stay in the list, so that they can be restored.
 function listedDecisions(meeting) {
-  return meeting.decisions.filter((d) => d === state.editing || (isConfident(d) && matchesSearch(meeting, d)));
+  // The selected decision does not vanish when rewording takes the search terms out of it.
+  const isFound = (decision) => decision === state.selected || matchesSearch(meeting, decision);
+  return meeting.decisions.filter((d) => d === state.editing || (isConfident(d) && isFound(d)));
 }
 
 const standingDecisions = (meeting) => listedDecisions(meeting).filter((d) => !d.rejected && d.text);

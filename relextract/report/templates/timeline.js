@@ -4,6 +4,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const SECONDS_PER_CHARACTER = 0.07;
 const TICK_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
 const MOST_TICKS = 8;
+const MARKER_PIXELS = 25;
 
 // For each line of the open meeting, its start and end as shares of the whole.
 let extents = [];
@@ -73,16 +74,29 @@ function buildTimeline(meeting) {
   timeline.replaceChildren(element("div", "lanes", ...lanes, track), element("div", "ticks", ...ticks(meeting, range)));
 }
 
+// Moves crowded markers apart, as far as the width allows. Their stems stay at the true places.
+function spreadOut(shares) {
+  const gap = Math.min(MARKER_PIXELS / byId("track").clientWidth, 1 / shares.length);
+  const spread = [...shares];
+  for (let n = 1; n < spread.length; n++) spread[n] = Math.max(spread[n], spread[n - 1] + gap);
+  for (let n = spread.length - 1; n >= 0; n--) spread[n] = Math.min(spread[n], (spread[n + 1] ?? 1 + gap) - gap);
+  return spread;
+}
+
 function drawMarkers(decisions) {
   const placed = decisions.filter((decision) => !decision.rejected && decision.anchor !== null);
-  const markers = placed.map((decision) => {
+  const shares = placed.map((decision) => extents[decision.anchor][0]);
+  const spread = spreadOut(shares);
+  const markers = placed.flatMap((decision, index) => {
+    const stem = element("span", "stem");
+    stem.style.left = percentage(shares[index]);
     const className = `number marker ${decision === state.selected ? "selected" : ""}`;
     const marker = button(String(decision.number), className, () => jumpToDecision(decision));
-    marker.style.left = percentage(extents[decision.anchor][0]);
+    marker.style.left = percentage(spread[index]);
     marker.title = oneLine(decision.text);
     marker.setAttribute("aria-label", `Decision ${decision.number}: ${marker.title}`);
     marker.tabIndex = -1; // The list offers the keyboard the same jumps.
-    return marker;
+    return [stem, marker];
   });
   byId("markers").replaceChildren(...markers);
 }

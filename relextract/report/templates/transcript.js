@@ -113,14 +113,14 @@ function layOutAround(row) {
   for (const near of [block.previousSibling, block, block.nextSibling]) near?.classList.add("near");
 }
 
-// Centres these lines if they fit in the pane together, and else the one at `main`.
-function revealLines(positions, main = positions[0]) {
+// Centres the first of these groups of lines that fits in the pane, or else the last.
+function revealLines(...groups) {
   showPane("transcript");
-  positions.forEach((position) => layOutAround(rows[position]));
+  groups.flat().forEach((position) => layOutAround(rows[position]));
   const box = (position) => rows[position].getBoundingClientRect();
-  let [top, bottom] = [box(positions[0]).top, box(positions.at(-1)).bottom];
+  const spans = groups.map((group) => [box(group[0]).top, box(group.at(-1)).bottom]);
   const room = transcript.clientHeight;
-  if (bottom - top > room - 2 * SCROLL_MARGIN) ({ top, bottom } = box(main));
+  const [top, bottom] = spans.find(([from, to]) => to - from <= room - 2 * SCROLL_MARGIN) ?? spans.at(-1);
   transcript.scrollTop += top - transcript.getBoundingClientRect().top - Math.max(0, (room - (bottom - top)) / 2);
 }
 

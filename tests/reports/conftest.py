@@ -1,0 +1,78 @@
+import importlib
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from relextract.corpora.labelled import meeting_to_json
+from relextract.corpora.meeting import Meeting, Utterance
+
+PLANNING = (
+    ("Ana", "The build is not ready."),
+    ("Inés", "Then we will ship on March 17."),
+    ("Ana", "Old laptops keep crashing."),
+    ("Kofi", "So let's drop the old laptops."),
+    ("Ana", "Lunch is late today."),
+    ("Inés", "🎉🎉 We will hire 𝟚 testers."),
+    ("Kofi", "The budget stays as it is."),
+)
+HOSTILE = (
+    "</script><script>window.taken=1</script><img src=x onerror='window.taken=1'><!--",
+    "![a](missing.png) [b](c) **d** _e_ `f` ~~g~~ | &amp; \\ # $x$ $script www.example.invalid",
+    "=1+1;=2+2",
+    "\x1b[2J\x1b]0;title\x07\x9b31m\u202eevil\r\nnext\u2028line",
+)
+
+
+def build_meeting(id="planning", lines=PLANNING, timed=True):
+    utterances = (
+        Utterance(f"u{n + 1}", speaker, *((10.0 * n, 10.0 * n + 8) if timed else (None, None)), text)
+        for n, (speaker, text) in enumerate(lines)
+    )
+    return Meeting(id, tuple(utterances))
+
+
+@pytest.fixture
+def keywords(monkeypatch, empty_cache):
+    """The module of the stand-in summarizer, on a path that worker processes inherit."""
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+    return importlib.import_module("keyword_summarizer")
+
+
+@pytest.fixture
+def summarizer(keywords, tmp_path):
+    return keywords.KeywordSummarizer(tmp_path / "journal")
+
+
+@pytest.fixture
+def decide(summarizer):
+    """Builds a meeting from (speaker, text) lines and summarizes it. By default it has three decisions."""
+    return lambda *arguments, **options: summarizer(build_meeting(*arguments, **options))
+
+
+@pytest.fixture
+def hostile(decide):
+    """A meeting whose id, speakers, words and decisions all hold markup, formulas and control codes."""
+    return decide(HOSTILE[0], [(text, f"{text} We will use {text} now") for text in HOSTILE])
+
+
+@pytest.fixture
+def transcript(tmp_path):
+    """Writes a transcript whose first line is `opening`, and returns its path."""
+
+    def write(name, opening=None):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = meeting_to_json(build_meeting(lines=[("Ana", opening or f"This is {name}."), *PLANNING]))
+        path.write_text(json.dumps(data | {"id": None}), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def summarize(run_cli, keywords, summarizer, monkeypatch):
+    """Runs `relextract summarize` on the stand-in summarizer."""
+    monkeypatch.setitem(sys.modules, "relextract.pipeline", keywords.pipeline(summarizer.journal))
+    return lambda *arguments, **options: run_cli("summarize", *arguments, **options)
