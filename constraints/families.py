@@ -17,8 +17,6 @@ from relextract.resources.errors import InputError, check_choice
 
 FAMILIES = ("syntactic", "prevalence", "occurrence", "discourse")
 SEGMENTS = 4
-SLACK = 10.0
-OCCURRENCE_SLACK = 50.0
 
 
 class RelationOutcomes(Protocol):
@@ -44,7 +42,7 @@ class RelationOutcomes(Protocol):
 class Syntactic(Constraint[RelationOutcomes]):
     """Each type has an instance that matches a syntactic pattern in at least this share of documents."""
 
-    bound, slack = 0.8, SLACK
+    bound, slack = 0.8, 20.0
 
     def feature(self, outcomes: RelationOutcomes) -> Booleans:
         return outcomes.is_instance & outcomes.matches_pattern
@@ -53,7 +51,7 @@ class Syntactic(Constraint[RelationOutcomes]):
 class Prevalence(Constraint[RelationOutcomes]):
     """Each type has an instance in at least this share of documents."""
 
-    bound, slack = 0.8, SLACK
+    bound, slack = 0.8, 10.0
 
     def feature(self, outcomes: RelationOutcomes) -> Booleans:
         return outcomes.is_instance
@@ -62,7 +60,7 @@ class Prevalence(Constraint[RelationOutcomes]):
 class Discourse(Constraint[RelationOutcomes]):
     """At least this share of each type's instances come from the last quarter of their document."""
 
-    bound, slack = 0.5, SLACK
+    bound, slack = 0.5, 10.0
 
     def feature(self, outcomes: RelationOutcomes) -> Booleans:
         in_last_quarter: Booleans = outcomes.segment == SEGMENTS - 1
@@ -73,7 +71,8 @@ class Discourse(Constraint[RelationOutcomes]):
 
 
 class _Occurrence(Constraint[RelationOutcomes]):
-    sense, per_item, pooled, slack = "<=", True, True, OCCURRENCE_SLACK
+    # The slack outbids the other three together, which all reward using a span again.
+    sense, per_item, pooled, slack = "<=", True, True, 80.0
 
 
 class IndicatorOccurrence(_Occurrence):
@@ -123,8 +122,10 @@ class Thresholds:
     indicator_uses: float = IndicatorOccurrence.bound
     word_uses: float = WordOccurrence.bound
     span_uses: float = SpanOccurrence.bound
-    slack: float = SLACK
-    occurrence_slack: float = OCCURRENCE_SLACK
+    syntactic_slack: float = Syntactic.slack
+    prevalence_slack: float = Prevalence.slack
+    discourse_slack: float = Discourse.slack
+    occurrence_slack: float = _Occurrence.slack
 
     def __post_init__(self) -> None:
         for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
@@ -143,13 +144,13 @@ def paper_constraints(
     for name in dropped:
         check_choice("constraint family", name, FAMILIES)
     families: dict[str, list[Constraint[RelationOutcomes]]] = {
-        "syntactic": [Syntactic(limits.syntactic, slack=limits.slack)],
-        "prevalence": [Prevalence(limits.prevalence, slack=limits.slack)],
+        "syntactic": [Syntactic(limits.syntactic, slack=limits.syntactic_slack)],
+        "prevalence": [Prevalence(limits.prevalence, slack=limits.prevalence_slack)],
         "occurrence": [
             IndicatorOccurrence(limits.indicator_uses, slack=limits.occurrence_slack),
             WordOccurrence(limits.word_uses, slack=limits.occurrence_slack),
             SpanOccurrence(limits.span_uses, slack=limits.occurrence_slack),
         ],
-        "discourse": [Discourse(limits.discourse, slack=limits.slack)],
+        "discourse": [Discourse(limits.discourse, slack=limits.discourse_slack)],
     }
     return [constraint for name in FAMILIES if name not in dropped for constraint in families[name]]

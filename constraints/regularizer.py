@@ -9,6 +9,7 @@ import numpy as np
 import pyro
 import pyro.distributions as dist
 import torch
+from pyro.ops.indexing import Vindex
 from pyro.poutine.messenger import Messenger
 
 from relextract.constraints.constraint import Constraint
@@ -18,7 +19,7 @@ from relextract.constraints.reports import ConstraintReport, report
 from relextract.constraints.system import System, check_constraints
 from relextract.resources.errors import InputError
 
-_ITEM_GAP = 1e-3
+_ITEM_GAP = 0.05
 
 
 @dataclass(frozen=True)
@@ -140,10 +141,7 @@ class Regularizer:
     def _pay(self, message: Any) -> None:
         if self._penalties is None:
             raise InputError("run the regularized guide before the regularized model")
-        index = message["value"][..., None]
-        shape = torch.broadcast_shapes(index.shape[:-1], self._penalties.shape[:-1])
-        paid = self._penalties.expand(*shape, -1).gather(-1, index.expand(*shape, 1))
-        pyro.factor(f"{self.site}_constraints", -paid[..., 0])
+        pyro.factor(f"{self.site}_constraints", -Vindex(self._penalties)[..., message["value"]])
 
 
 class _AtSite(Messenger):

@@ -1,6 +1,7 @@
 """Constraints evaluated on data: linear inequalities on the posterior's probabilities."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,8 +43,8 @@ class System:
         check_constraints(constraints)
         self.layout = Layout(sizes)
         self.variables = variables
-        # Inequalities that hold for each variable come first, variable by variable within a
-        # constraint; `_separate_rows` [K, S] maps the S stored rows to their K inequalities.
+        # A feature that is bounded for each variable apart is stored once, as one of the S columns of
+        # `_separate` [N, S]; `_separate_rows` [K, S] gives the K inequalities that it stands for.
         empty = sparse.csr_array((0, self.layout.outcomes))
         pooled, separate = [empty], [empty]
         pooled_rows, separate_rows = [np.zeros((1, 0), np.int64)], [np.zeros((variables, 0), np.int64)]
@@ -82,21 +83,40 @@ class System:
         total: Floats = np.add(separate.T, self._pooled @ multipliers[self._pooled_rows], order="C")
         return total
 
-    def coefficients(self, variable: Integers, outcome: Integers, rows: Booleans) -> sparse.csr_array:
-        """The coefficients of E entries of q in the chosen inequalities: [E, number chosen]."""
-        column = np.cumsum(rows) - 1
-        pooled, separate = self._pooled[outcome].tocoo(), self._separate[outcome].tocoo()
-        entry = np.concatenate([pooled.row, separate.row])
-        row = np.concatenate(
-            [self._pooled_rows[pooled.col], self._separate_rows[variable[separate.row], separate.col]]
-        )
-        kept = rows[row]
-        values = np.concatenate([pooled.data, separate.data])[kept]
-        return sparse.csr_array((values, (entry[kept], column[row[kept]])), (len(outcome), int(rows.sum())))
+    def coefficients(self, variable: Integers, outcome: Integers, rows: Integers) -> sparse.csr_array:
+        """The coefficients of E entries of q in the inequalities `rows`: [E, len(rows)]."""
+        column = np.full(len(self.bounds), -1)
+        column[rows] = np.arange(len(rows))
+        pooled = self._pooled[outcome]
+        result = _renumbered(pooled, column[self._pooled_rows][pooled.indices], len(rows))
+        if ((separate_column := column[self._separate_rows]) >= 0).any():
+            separate = self._separate[outcome]
+            of_entry = np.repeat(variable, np.diff(separate.indptr))
+            result = result + _renumbered(separate, separate_column[of_entry, separate.indices], len(rows))
+        return result
 
-    def violations(self, probabilities: Floats) -> Floats:
-        """By how much each inequality is missed: [R], zero where it holds."""
-        return np.maximum(self.expectations(probabilities) - self.bounds, 0)
+    def subset(self, items: Booleans) -> tuple["System", Integers, Booleans]:
+        """For the solver: the system of some items [D], the indices of its outcomes, and its rows [R].
+
+        The sums over items stay for the sake of their multipliers; their bounds lose their meaning.
+        """
+        rows = (self.item == CORPUS) | items[self.item]
+        outcomes = np.flatnonzero(items[self.layout.item])
+        new_row = np.cumsum(rows) - 1
+
+        def restricted(matrix: sparse.csr_array, row_of: Integers) -> tuple[sparse.csr_array, Integers]:
+            kept, matrix = np.atleast_2d(rows[row_of])[0], matrix[outcomes]
+            columns = (np.cumsum(kept) - 1)[matrix.indices]
+            entries = (matrix.data, columns, matrix.indptr)
+            return sparse.csr_array(entries, (len(outcomes), int(kept.sum()))), new_row[row_of[..., kept]]
+
+        part = copy(self)
+        part.layout, part.parts = Layout(self.layout.sizes[items]), []
+        part.bounds, part.slacks = self.bounds[rows], self.slacks[rows]
+        part.item = np.where(self.item == CORPUS, CORPUS, (np.cumsum(items) - 1)[self.item])[rows]
+        part._pooled, part._pooled_rows = restricted(self._pooled, self._pooled_rows)
+        part._separate, part._separate_rows = restricted(self._separate, self._separate_rows)
+        return part, outcomes, rows
 
     def corpus_multipliers(self, multipliers: Floats) -> dict[str, Floats]:
         """By name, the multipliers that carry over to new data: those of the sums over items."""
@@ -130,6 +150,13 @@ def check_constraints(constraints: Sequence[Constraint[Any]]) -> None:
         if constraint.name in seen:
             raise InputError(f"two constraints are named {constraint.name!r}; set `name` on one of them")
         seen.add(constraint.name)
+
+
+def _renumbered(matrix: sparse.csr_array, columns: Integers, width: int) -> sparse.csr_array:
+    """The matrix with each stored entry moved to a new column, or dropped where that is -1."""
+    kept = columns >= 0
+    ends = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr]
+    return sparse.csr_array((matrix.data[kept], columns[kept], ends), (matrix.shape[0], width))
 
 
 def _inequalities(

@@ -1,6 +1,6 @@
 """Exact coordinate ascent: Dirichlet updates in turn with projections (the paper's appendix B)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,14 +8,12 @@ from relextract.constraints.layout import Floats
 from relextract.constraints.projection import Projection, project
 from relextract.constraints.system import System
 from relextract.relations import mean_field
-from relextract.relations.mean_field import PRIOR, Concentrations
+from relextract.relations.mean_field import Concentrations, ExpectedLogs
 from relextract.relations.observations import Observations
 
 THRESHOLD = 1e-5
 MAX_ITERATIONS = 200
-_FIRST_GAP = 1e-2
-_GAP_SHARE = 0.5
-"""A projection stops at a duality gap of this share of the latest fall in the objective."""
+_OPENING_GAP = 1e-2
 
 
 @dataclass(frozen=True)
@@ -49,62 +47,70 @@ class Run:
     converged: bool
 
 
+def opening_multipliers(observations: Observations, system: System, start: Concentrations) -> Floats:
+    """Multipliers [R] that roughly suit a random start.
+
+    All random starts are nearly uniform, and projecting one is the dearest step of a restart, so
+    the restarts share this result.
+    """
+    logs = mean_field.expected_logs(start, observations.features)
+    gap = -_OPENING_GAP * mean_field.background_log_likelihood(observations, logs)
+    return project(mean_field.choice_logits(observations, logs), system, gap=max(gap, 1e-6)).multipliers
+
+
 def coordinate_ascent(
     observations: Observations,
     system: System,
     start: Concentrations,
+    multipliers: Floats | None = None,
     *,
-    prior: float = PRIOR,
     threshold: float = THRESHOLD,
-    max_iterations: int = MAX_ITERATIONS,
 ) -> Run:
-    """Iterate until the penalised free energy falls by less than `threshold` of itself. It never rises."""
+    """Iterate until the penalised free energy falls by less than `threshold` of itself. It never rises.
+
+    Each projection is warm-started, and stops at a duality gap no larger than the fall that the
+    Dirichlet update just made, or than that threshold.
+    """
     concentrations = start
-    history: list[Objective] = []
-    latest: Projection | None = None
-    negative_entropy = 0.0
-    for _ in range(max_iterations):
-        if latest:
-            concentrations = mean_field.update(observations, latest.probabilities, prior)
+    logs = mean_field.expected_logs(start, observations.features)
+    logits = mean_field.choice_logits(observations, logs)
+    latest = project(logits, system, start=multipliers, max_steps=0)
+    history = [objective(observations, start, logs, latest)]
+    while len(history) < MAX_ITERATIONS:
+        concentrations = mean_field.update(observations, latest.probabilities)
         logs = mean_field.expected_logs(concentrations, observations.features)
-        logits = mean_field.choice_logits(observations, logs)
-        constant = -mean_field.background_log_likelihood(observations, logs)
-        parameters = mean_field.dirichlet_divergence(concentrations, logs, observations.features, prior)
-        if latest is None:
-            latest = project(logits, system, gap=_FIRST_GAP * (constant + parameters))
-            divergence = latest.divergence
-        else:
-            divergence = negative_entropy - float(np.vdot(latest.probabilities, logits))
-            standing = divergence + latest.penalty
-            fall = history[-1].total - (constant + parameters + standing)
-            gap = _GAP_SHARE * max(fall, threshold * history[-1].total, 1e-6)
-            if better := _improve(logits, system, latest.multipliers, standing, gap):
-                latest, divergence = better, better.divergence
-        negative_entropy = divergence + float(np.vdot(latest.probabilities, logits))
-        history.append(Objective(constant + divergence, parameters, latest.penalty))
-        if len(history) > 1 and history[-2].total - history[-1].total <= threshold * history[-1].total:
+        previous_logits, logits = logits, mean_field.choice_logits(observations, logs)
+        shift = float(np.vdot(latest.probabilities, previous_logits - logits))
+        latest = replace(latest, divergence=latest.divergence + shift)
+        standing = objective(observations, concentrations, logs, latest)
+        enough = max(threshold * standing.total, 1e-6)
+        gap = max(history[-1].total - standing.total, enough)
+        improved = _improve(logits, system, latest, gap)
+        choices = standing.choices + improved.divergence - latest.divergence
+        history.append(Objective(choices, standing.parameters, improved.penalty))
+        latest = improved
+        if history[-2].total - history[-1].total <= enough:
             return Run(concentrations, latest.multipliers, tuple(history), converged=True)
-    assert latest is not None
     return Run(concentrations, latest.multipliers, tuple(history), converged=False)
 
 
-def _improve(logits: Floats, system: System, start: Floats, standing: float, gap: float) -> Projection | None:
-    """A projection whose objective is no worse than `standing`, or None if there is hardly any to gain."""
+def _improve(logits: Floats, system: System, standing: Projection, gap: float) -> Projection:
+    """A projection no worse than the standing one: that one itself, if there is hardly anything to gain."""
+    start = standing.multipliers
     for share in (1, 0.1, 0.01):
         projection = project(logits, system, start=start, gap=gap * share)
-        if projection.divergence + projection.penalty <= standing:
+        if projection.divergence + projection.penalty <= standing.divergence + standing.penalty:
             return projection
         start = projection.multipliers
-    return None
+    return standing
 
 
 def objective(
-    observations: Observations, concentrations: Concentrations, projection: Projection, prior: float = PRIOR
+    observations: Observations, concentrations: Concentrations, logs: ExpectedLogs, projection: Projection
 ) -> Objective:
-    """The objective of `concentrations` together with a projection of their own choice logits."""
-    logs = mean_field.expected_logs(concentrations, observations.features)
+    """The objective of q(θ) q(λ), with expected logs `logs`, and a projection of their choice logits."""
     return Objective(
         projection.divergence - mean_field.background_log_likelihood(observations, logs),
-        mean_field.dirichlet_divergence(concentrations, logs, observations.features, prior),
+        mean_field.dirichlet_divergence(concentrations, logs, observations.features),
         projection.penalty,
     )

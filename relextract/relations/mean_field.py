@@ -9,6 +9,7 @@ from relextract.constraints.layout import Floats, Layout
 from relextract.relations.observations import LOCATIONS, Observations
 
 PRIOR = 0.1
+"""θ0 and λ0."""
 _LOCATIONS = Layout([LOCATIONS])
 
 
@@ -33,12 +34,12 @@ class ExpectedLogs:
     location: Floats
 
 
-def update(observations: Observations, probabilities: Floats, prior: float = PRIOR) -> Concentrations:
+def update(observations: Observations, probabilities: Floats) -> Concentrations:
     """The best q(θ) q(λ) given q(choices) [K, N]: the prior plus expected counts (equation 3)."""
     selected = np.ascontiguousarray((observations.values.T @ (observations.selects.T @ probabilities.T)).T)
     background = np.maximum(observations.values.sum(0) - selected, 0)
     location = np.stack([np.bincount(observations.location, row, LOCATIONS) for row in probabilities])
-    return Concentrations(prior + selected, prior + background, prior + location)
+    return Concentrations(PRIOR + selected, PRIOR + background, PRIOR + location)
 
 
 def expected_logs(concentrations: Concentrations, features: Layout) -> ExpectedLogs:
@@ -87,9 +88,9 @@ def dirichlet_divergence(
 
 
 def random_start(
-    observations: Observations, relations: int, generator: np.random.Generator, prior: float = PRIOR
+    observations: Observations, relations: int, generator: np.random.Generator
 ) -> Concentrations:
     """Concentrations from choices that are nearly uniform, with noise to tell the types apart."""
-    noise = generator.standard_normal((observations.selects.shape[1], relations))
+    noise = 0.3 * generator.standard_normal((observations.selects.shape[1], relations))
     logits = np.add((observations.selects @ noise).T, observations.log_within, order="C")
-    return update(observations, observations.layout.softmax(logits)[0], prior)
+    return update(observations, observations.layout.softmax(logits)[0])

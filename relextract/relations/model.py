@@ -1,7 +1,6 @@
 """The relation model of Wang and Cardie (2012) as an estimator: documents in, summaries out."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,27 +8,21 @@ import numpy as np
 
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds
-from relextract.constraints.system import System, check_constraints
+from relextract.constraints.system import check_constraints
 from relextract.documents import DecisionDocument, Summary
 from relextract.features import AnalysedDocument, FeatureSet, Phrase
 from relextract.relations import storage
-from relextract.relations.ascent import MAX_ITERATIONS, Run, coordinate_ascent
 from relextract.relations.candidates import Candidates
-from relextract.relations.mean_field import random_start
-from relextract.relations.observations import Observations
+from relextract.relations.inference import DEFAULT_RESTARTS, STAGES, Inference
 from relextract.relations.posterior import Posterior
 from relextract.relations.presets import PRESETS
 from relextract.relations.stage import Stage
 from relextract.relations.vocabulary import Description, describe
-from relextract.resources.errors import InputError, check_choice, notice
-from relextract.resources.progress import progress
+from relextract.resources.errors import InputError, check_choice
 from relextract.syntax.parse import Parser
 
 if TYPE_CHECKING:
     from relextract.relations.program import RelationProgram
-
-STAGES = ("cue", "content")
-INFERENCES = ("coordinate", "svi")
 
 
 class RelationModel:
@@ -38,7 +31,8 @@ class RelationModel:
     It finds decision cues first, and then decision content with the cues as features. The preset's
     constraint families apply to both stages, at `thresholds` and less those named in `without`.
     Your own `constraints` are added to the content stage. `features` names the features to use, if
-    not all. `inference` is exact "coordinate" ascent, or Pyro's "svi", which runs `program`.
+    not all. `inference` is exact "coordinate" ascent (10 restarts by default) or Pyro's "svi" (one),
+    which can run your own subclass of `RelationProgram` as `program`.
     """
 
     def __init__(
@@ -46,7 +40,7 @@ class RelationModel:
         relations: int = 10,
         *,
         seed: int = 0,
-        restarts: int = 10,
+        restarts: int | None = None,
         parser: str | Parser = "spacy",
         preset: str = "paper",
         thresholds: Thresholds | None = None,
@@ -56,17 +50,18 @@ class RelationModel:
         inference: str = "coordinate",
         program: "type[RelationProgram] | None" = None,
     ) -> None:
+        check_choice("inference", inference, DEFAULT_RESTARTS)
+        restarts = DEFAULT_RESTARTS[inference] if restarts is None else restarts
         for name, value, least in (("relations", relations, 1), ("restarts", restarts, 1), ("seed", seed, 0)):
             if not isinstance(value, int | np.integer) or value < least:
                 raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
         check_choice("preset", preset, PRESETS)
-        check_choice("inference", inference, INFERENCES)
         if isinstance(parser, str):
             check_choice("parser", parser, ("spacy", "stanza"))
         if program is not None and inference != "svi":
             raise InputError('a changed program needs inference="svi": coordinate ascent is derived by hand')
         self.relations, self.seed, self.restarts = int(relations), int(seed), int(restarts)
-        self.parser, self.inference, self._program = parser, inference, program
+        self.parser, self.inference, self.own_program = parser, inference, program
         self.preset = PRESETS[preset]
         self.thresholds = thresholds or self.preset.thresholds
         self.without = (without,) if isinstance(without, str) else tuple(dict.fromkeys(without))
@@ -112,7 +107,7 @@ class RelationModel:
         for name in STAGES:
             candidates, descriptions = self._inputs(analysed, features, posteriors.get("cue"))
             stages[name], posteriors[name] = Stage.fit(
-                candidates, descriptions, self.constraints(name), self.relations, partial(self._infer, name)
+                candidates, descriptions, self.constraints(name), self.relations, self._inference(name)
             )
         self.features, self._stages = features, stages
         self._fitted = {name: dict(zip(documents, posteriors[name], strict=True)) for name in STAGES}
@@ -133,12 +128,10 @@ class RelationModel:
 
     def program(self, documents: Iterable[DecisionDocument]) -> "RelationProgram":
         """The content stage on these documents as a Pyro model and guide, at the fitted parameters."""
-        from relextract.relations.program import RelationProgram
-
         cues = self.posteriors(documents, stage="cue")
         inputs = self._inputs([posterior.analysed for posterior in cues], self.features, cues)
         stage = self.stage("content")
-        return (self._program or RelationProgram)(stage.vocabulary.observe(*inputs), stage.concentrations)
+        return self._inference("content").program(stage.vocabulary.observe(*inputs), stage.concentrations)
 
     def save(self, folder: str | Path) -> None:
         """Write the model as JSON and safetensors. Other files in `folder` are left alone."""
@@ -151,19 +144,24 @@ class RelationModel:
         *,
         constraints: Iterable[Constraint[Any]] = (),
         parser: str | Parser | None = None,
+        program: "type[RelationProgram] | None" = None,
     ) -> Self:
-        """Read a saved model. Code is never saved, so pass your own `constraints` or `parser` again."""
-        model, stages = storage.read(cls, folder, tuple(constraints), parser)
+        """Read a saved model. Code is never saved: pass your own constraints, parser or program again."""
+        model, stages = storage.read(cls, folder, tuple(constraints), parser, program)
         model._stages = stages
         return model
 
     def _apply(self, documents: Sequence[DecisionDocument], stage: str) -> list[Posterior]:
         analysed = self.preset.analyse(documents, self.parser)
         features = self.features.available_for(analysed)
-        cues = self.stage("cue").apply(*self._inputs(analysed, features, None), self.constraints("cue"))
+        cues = self.stage("cue").apply(
+            *self._inputs(analysed, features, None), self.constraints("cue"), self._inference("cue")
+        )
         if stage == "cue":
             return cues
-        return self.stage(stage).apply(*self._inputs(analysed, features, cues), self.constraints(stage))
+        return self.stage(stage).apply(
+            *self._inputs(analysed, features, cues), self.constraints(stage), self._inference(stage)
+        )
 
     def _inputs(
         self, analysed: Sequence[AnalysedDocument], features: FeatureSet, cues: Sequence[Posterior] | None
@@ -174,21 +172,5 @@ class RelationModel:
             return candidates, describe(candidates, features.for_cues(), [list[Phrase]()] * len(analysed))
         return candidates, describe(candidates, features, [self.preset.cues(posterior) for posterior in cues])
 
-    def _infer(
-        self, stage: str, candidates: Candidates, observations: Observations, system: System
-    ) -> list[Run]:
-        runs = []
-        for restart in progress(range(self.restarts), f"Fitting decision {stage} relations"):
-            generator = np.random.default_rng([self.seed, STAGES.index(stage), restart])
-            start = random_start(observations, self.relations, generator)
-            if self.inference == "svi":
-                from relextract.relations.program import RelationProgram
-                from relextract.relations.svi import run_svi
-
-                program = (self._program or RelationProgram)(observations, start)
-                runs.append(run_svi(program, candidates, system, generator))
-            else:
-                runs.append(coordinate_ascent(observations, system, start))
-        if not all(run.converged for run in runs):
-            notice(f"some restarts of the {stage} stage had not converged after {MAX_ITERATIONS} iterations")
-        return runs
+    def _inference(self, stage: str) -> Inference:
+        return Inference(self.inference, stage, self.seed, self.restarts, self.own_program)

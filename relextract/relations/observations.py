@@ -12,6 +12,7 @@ from scipy import sparse
 
 from relextract.constraints.families import SEGMENTS
 from relextract.constraints.layout import Floats, Integers, Layout
+from relextract.resources.errors import InputError
 
 NOWHERE = SEGMENTS
 """The location of "no instance"."""
@@ -34,6 +35,8 @@ class Observations:
     """[M]"""
     features: Layout
     """The F features as items, and their V values as outcomes."""
+    indicator_values: int
+    """How many of the values, at the front, belong to the features of indicators."""
     location: Integers
     """[N]"""
     log_within: Floats
@@ -41,6 +44,8 @@ class Observations:
 
     def subset(self, documents: Integers) -> "Observations":
         """The observations of the documents with these ascending indices."""
+        if (np.diff(documents) <= 0).any():
+            raise InputError("a minibatch must list its documents' indices in ascending order, each once")
         outcomes = np.flatnonzero(np.isin(self.layout.item, documents))
         mentions = np.flatnonzero(np.isin(self.mention_document, documents))
         return Observations(
@@ -49,6 +54,7 @@ class Observations:
             self.values[mentions],
             np.searchsorted(documents, self.mention_document[mentions]),
             self.features,
+            self.indicator_values,
             self.location[outcomes],
             self.log_within[outcomes],
         )

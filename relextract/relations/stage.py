@@ -1,6 +1,6 @@
 """One of the model's two stages, decision cues or decision content: fitted, and applied to documents."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
@@ -11,19 +11,16 @@ from relextract.constraints.layout import Floats
 from relextract.constraints.projection import Projection, project
 from relextract.constraints.reports import ConstraintReport, report
 from relextract.constraints.system import System
-from relextract.relations import mean_field
-from relextract.relations.ascent import Objective, Run
+from relextract.relations.ascent import Objective
 from relextract.relations.candidates import Candidates
+from relextract.relations.inference import Inference
 from relextract.relations.mean_field import Concentrations
-from relextract.relations.observations import LOCATIONS, Observations
+from relextract.relations.observations import LOCATIONS
 from relextract.relations.posterior import Posterior
 from relextract.relations.vocabulary import Description, Vocabulary
 
 _DOCUMENT_GAP = 1e-4
 _FINAL_GAP_PER_DOCUMENT = 1e-3
-
-Inference = Callable[[Candidates, Observations, System], Sequence[Run]]
-"""Runs all the restarts."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +52,9 @@ class Stage:
         vocabulary = Vocabulary.of(descriptions)
         observations = vocabulary.observe(candidates, descriptions)
         system = System(constraints, candidates, candidates.layout.sizes, variables=relations)
-        runs = inference(candidates, observations, system)
+        runs = inference.runs(candidates, observations, system)
         best = min(runs, key=lambda run: run.history[-1].total)
-        logits = _logits(best.concentrations, observations)
+        logits = inference.choice_logits(observations, best.concentrations)
         gap = _FINAL_GAP_PER_DOCUMENT * candidates.layout.items
         multipliers = system.corpus_multipliers(
             project(logits, system, start=best.multipliers, gap=gap).multipliers
@@ -72,9 +69,12 @@ class Stage:
         candidates: Candidates,
         descriptions: Sequence[Description],
         constraints: Sequence[Constraint[Any]],
+        inference: Inference,
     ) -> list[Posterior]:
         """Each document's posterior. Only the per-document constraints are solved again."""
-        logits = _logits(self.concentrations, self.vocabulary.observe(candidates, descriptions))
+        logits = inference.choice_logits(
+            self.vocabulary.observe(candidates, descriptions), self.concentrations
+        )
         system = System(constraints, candidates, candidates.layout.sizes, variables=len(logits))
         return _posteriors(candidates, self._project(logits, system))
 
@@ -109,12 +109,6 @@ class Stage:
             tuple(ConstraintReport.from_json(constraint) for constraint in settings["reports"]),
             tuple(tuple(Objective(*terms) for terms in history) for history in settings["histories"]),
         )
-
-
-def _logits(concentrations: Concentrations, observations: Observations) -> Floats:
-    return mean_field.choice_logits(
-        observations, mean_field.expected_logs(concentrations, observations.features)
-    )
 
 
 def _posteriors(candidates: Candidates, projection: Projection) -> list[Posterior]:

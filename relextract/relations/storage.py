@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds
 from relextract.constraints.system import check_constraints
+from relextract.relations.inference import STAGES
 from relextract.relations.stage import Stage
 from relextract.resources.errors import InputError
 from relextract.resources.stored import load_model, save_model
@@ -15,6 +16,7 @@ from relextract.syntax.parse import Parser
 
 if TYPE_CHECKING:
     from relextract.relations.model import RelationModel
+    from relextract.relations.program import RelationProgram
 
 KIND = "relation-model"
 VERSION = 1
@@ -38,6 +40,7 @@ def write(model: "RelationModel", stages: Mapping[str, Stage], folder: str | Pat
             "inference": model.inference,
         },
         "parser": model.parser if isinstance(model.parser, str) else {"own": model.parser.name},
+        "own_program": model.own_program.__name__ if model.own_program else None,
         "thresholds": asdict(model.thresholds),
         "own_constraints": [_outline(constraint) for constraint in model.own_constraints],
         "stages": {name: stage for name, (stage, _) in stored.items()},
@@ -55,6 +58,7 @@ def read(
     folder: str | Path,
     constraints: Sequence[Constraint[Any]],
     parser: str | Parser | None,
+    program: "type[RelationProgram] | None",
 ) -> tuple[Model, dict[str, Stage]]:
     """An unfitted model with the saved options, and its stages."""
     check_constraints(constraints)
@@ -64,9 +68,12 @@ def read(
             raise InputError(
                 f"it was fitted with your own parser {settings['parser']['own']!r}; pass parser="
             )
+        if program is None and settings.get("own_program"):
+            raise InputError(f"it was fitted with your own program {settings['own_program']}; pass program=")
         model = model_class(
             **settings["options"],
             parser=parser or settings["parser"],
+            program=program,
             thresholds=Thresholds(**settings["thresholds"]),
             constraints=_matched(settings["own_constraints"], constraints),
         )
@@ -76,7 +83,7 @@ def read(
                 {key: tensors[f"{name}.{key}"].numpy() for key in _ARRAYS},
                 model.relations,
             )
-            for name in ("cue", "content")
+            for name in STAGES
         }
     except InputError as error:
         raise InputError(f"{folder}: cannot load the model: {error}") from error

@@ -74,6 +74,7 @@ class Vocabulary:
             values=matrix,
             mention_document=np.repeat(np.arange(layout.items), mentions),
             features=self.features,
+            indicator_values=sum(map(len, self.values["indicator"].values())),
             location=candidates.segment,
             log_within=uniform_within_locations(layout, candidates.segment, candidates.utterance),
         )
