@@ -51,4 +51,5 @@ def _decision(entry: dict[str, Any], meeting: Meeting) -> Decision:
     )
     (anchor,) = meeting.select([entry["anchor"]])
     evidence = meeting.select(entry["evidence"])
-    return Decision(**entry | {"anchor": anchor, "evidence": evidence, "relations": relations})
+    entry.update(anchor=anchor, evidence=evidence, relations=relations)
+    return Decision(**entry)

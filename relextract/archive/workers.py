@@ -92,14 +92,14 @@ class _Worker:
             self.connection.send(meeting)
 
     def take(self) -> Outcome:
-        outcome: Outcome
         try:
-            outcome, notices = self.connection.recv()
+            reply: tuple[Outcome, list[str]] = self.connection.recv()
         except (EOFError, OSError):
             self.stop()
             return RelextractError(
                 f"its worker ended with status {self.process.exitcode}; if memory ran out, use fewer --jobs"
             )
+        outcome, notices = reply
         for message in notices:
             notice(message)
         return outcome

@@ -207,6 +207,10 @@ def test_the_log_searches_every_meeting_and_keeps_changes(open_page, decide, tmp
     expect(page.locator(".entry")).to_have_count(149)
     assert copied(page) == render(results, "markdown")
 
+    page.get_by_role("link", name="call 100").click()
+    page.get_by_role("link", name="All meetings").click()
+    expect(page.get_by_role("link", name="call 100")).to_be_in_viewport()
+
     page.get_by_role("searchbox").fill('"room 12b"')
     expect(page.locator("#log-status")).to_have_text("1 decision and 2 matching lines in 2 meetings")
     expect(page.locator(".entry h2")).to_have_text(["last", "call 12"])

@@ -7,7 +7,7 @@ const search = byId("search");
 const isLog = meetings.length !== 1;
 let searchTimer;
 let logQuery = "";
-let leftLog = { scroll: 0, address: null };
+let openedAddress = null;
 
 function draw() {
   byId("threshold").textContent = state.threshold ? `≥ ${state.threshold}%` : "any";
@@ -32,7 +32,7 @@ function followAddress() {
   finishEditing();
   const address = new URLSearchParams(location.hash.slice(1));
   const meeting = meetings[isLog ? address.get("meeting") - 1 : 0] ?? null;
-  if (!state.meeting) leftLog = { scroll: scrollY, address: location.hash };
+  if (!state.meeting) openedAddress = location.hash;
   Object.assign(state, { meeting, selected: null, line: null });
   app.dataset.view = meeting ? "meeting" : "log";
   byId("log").hidden = Boolean(meeting);
@@ -63,8 +63,12 @@ function openLog() {
   search.value = logQuery;
   state.terms = searchTerms(logQuery);
   draw();
-  [...document.querySelectorAll("#meetings a")].find((a) => a.hash === leftLog.address)?.focus({ preventScroll: true });
-  scrollTo(0, leftLog.scroll);
+  // The reader comes back to the link that was followed, or to its meeting if that decision is gone.
+  const links = [...document.querySelectorAll("#meetings a")];
+  const linkTo = (address) => links.find((each) => each.hash === address);
+  const followed = linkTo(openedAddress) ?? linkTo(openedAddress?.split("&")[0]);
+  followed?.focus({ preventScroll: true });
+  followed?.scrollIntoView({ block: "center" });
 }
 
 function applySearch() {

@@ -4,7 +4,8 @@ const SVG = "http://www.w3.org/2000/svg";
 const SECONDS_PER_CHARACTER = 0.07;
 const TICK_SECONDS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
 const MOST_TICKS = 8;
-const MARKER_PIXELS = 25;
+const MARKER_PIXELS = 27;
+const MOST_COVERED_BY_MARKERS = 0.65;
 
 // For each line of the open meeting, its start and end as shares of the whole.
 let extents = [];
@@ -74,9 +75,8 @@ function buildTimeline(meeting) {
   timeline.replaceChildren(element("div", "lanes", ...lanes, track), element("div", "ticks", ...ticks(meeting, range)));
 }
 
-// Moves crowded markers apart, as far as the width allows. Their stems stay at the true places.
-function spreadOut(shares) {
-  const gap = Math.min(MARKER_PIXELS / byId("track").clientWidth, 1 / shares.length);
+// Moves neighbouring markers `gap` apart. Their stems stay at the true places.
+function spreadOut(shares, gap) {
   const spread = [...shares];
   for (let n = 1; n < spread.length; n++) spread[n] = Math.max(spread[n], spread[n - 1] + gap);
   for (let n = spread.length - 1; n >= 0; n--) spread[n] = Math.min(spread[n], (spread[n + 1] ?? 1 + gap) - gap);
@@ -86,7 +86,11 @@ function spreadOut(shares) {
 function drawMarkers(decisions) {
   const placed = decisions.filter((decision) => !decision.rejected && decision.anchor !== null);
   const shares = placed.map((decision) => extents[decision.anchor][0]);
-  const spread = spreadOut(shares);
+  const gap = MARKER_PIXELS / byId("track").clientWidth;
+  // Too many to number become dots.
+  const crowded = gap * shares.length > MOST_COVERED_BY_MARKERS;
+  const spread = crowded ? shares : spreadOut(shares, gap);
+  byId("markers").className = crowded ? "crowded" : "";
   const markers = placed.flatMap((decision, index) => {
     const stem = element("span", "stem");
     stem.style.left = percentage(shares[index]);
