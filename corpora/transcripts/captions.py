@@ -125,7 +125,11 @@ def _take_name_lines(cues: list[list[_Line]]) -> None:
     names = {text for text in counts if is_name(text) or (counts[text] > 1 and is_plausible(text))}
     # Wrapped lines in capitals look like names too, but they do not recur.
     shouted = sum(text.isupper() and counts[text] == 1 for text in names)
-    if names and sum(counts[text] for text in names) - shouted >= 0.7 * sum(map(bool, cues)):
+    if (
+        len(cues) > 1
+        and names
+        and sum(counts[text] for text in names) - shouted >= 0.7 * sum(map(bool, cues))
+    ):
         for cue in headed:
             if cue[0].text in names or is_plausible(cue[0].text):
                 cue[:] = [_Line(line.text, cue[0].text) for line in cue[1:]]

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 
 from relextract.resources.errors import InputError, notice
 
@@ -36,6 +37,9 @@ _MEDIA_SUFFIXES = (
     *(".mp4", ".mov", ".mkv", ".webm", ".avi", ".wmv"),
 )
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
+# Bounded, because normalising a long run of accents takes quadratic time.
+_NOT_ASCII = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,200}")
 _SAMPLE = 8192
 
 
@@ -82,12 +86,19 @@ def decode(data: bytes, name: str, encoding: str | None) -> str:
         raise InputError(f"{name}: this is a binary file, not a transcript")
     if guessed:
         notice(f"{name}: not UTF-8, so read as Windows-1252; if letters look wrong, give the encoding")
-    text, controls = _CONTROLS.subn("", text)
+    text, controls = _CONTROLS.subn("", _COLOURS.sub("", text))
     if controls:
         notice(f"{name}: skipped {controls} control character{'s' * (controls > 1)}")
-    for line_end in ("\r\r\n", "\r\n", "\r", "\u2028", "\u2029", "\x0b", "\x0c"):
+    for line_end in ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c"):
         text = text.replace(line_end, "\n")
     return text.replace("\ufeff", "")
+
+
+def composed(text: str) -> str:
+    """The text with each accent joined to its letter, so that one name has one spelling."""
+    if text.isascii():
+        return text
+    return _NOT_ASCII.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 
 def _wide(data: bytes) -> str | None:

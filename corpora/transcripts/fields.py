@@ -1,6 +1,7 @@
 """The names that tables and JSON give to speakers, times and text, and the units of those times."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -30,9 +31,11 @@ _FIELDS = {name: (rank, field) for field, names in _NAMES.items() for rank, name
 _UNIT = re.compile(r"(?:in)?(?:milliseconds|millis|msec|ms|seconds|secs|sec|s|h?h?mmss)$")
 _MILLISECONDS = re.compile(r"milli|(?<![a-z])ms|(?<=[a-z])Ms|msec|\bMS\b|_MS")
 _SECONDS = re.compile(r"sec|(?<![a-z])s\b", re.IGNORECASE)
-_NUMBER = re.compile(r"(\d[\d.,'’ \xa0\u202f]{0,30}?(?:[eE][-+]?\d\d?)?|[.,]\d{1,9}) ?(ms|s|sec)?", re.ASCII)
-_WHOLE = re.compile(r"(?:\d{1,15}|[1-9]\d{0,2}(?:[.,'’ \xa0\u202f]\d{3}){1,4})(?:[.,]00?)?", re.ASCII)
+_NUMBER = re.compile(r"(\d[\d.,'’ ]{0,30}?(?:[eE][-+]?\d\d?)?|[.,]\d{1,9}) ?(ms|s|sec)?", re.ASCII)
+_WHOLE = re.compile(r"(?:\d{1,15}|[1-9]\d{0,2}(?:[.,'’ ]\d{3}){1,4})(?:[.,]00?)?", re.ASCII)
 _FRAMES = re.compile(r"(\d\d?)[:;](\d\d)[:;](\d\d)[:;](\d\d)", re.ASCII)
+_PACE_ROWS = 500
+_YEAR = 365 * 86400
 _FRAME_RATES = (25, 30, 50, 60, 100)
 _RANGE = re.compile(r"(?<=\d) ?(?:-->|[-–]) ?(?=\d\d?:)")
 _DATED = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? (.{4,20})")
@@ -60,8 +63,8 @@ def with_times(
     whole = all(map(_WHOLE.fullmatch, [cell for cell in written if _NUMBER.fullmatch(cell)]))
     unit = names.get("start", "")
     milliseconds = _MILLISECONDS.search(unit) is not None
-    if whole and not milliseconds and not _SECONDS.search(unit):
-        milliseconds = _too_slow_for_seconds(pieces, cells)
+    if not milliseconds and not _SECONDS.search(unit):
+        milliseconds = _too_slow_for_seconds(pieces[:_PACE_ROWS], cells[:_PACE_ROWS], whole)
     timed, unreadable = [], []
     for index, (piece, row) in enumerate(zip(pieces, cells, strict=True)):
         start, end, duration = times = [_seconds(cell, rate, milliseconds, whole) for cell in row]
@@ -70,30 +73,38 @@ def with_times(
         if end is None and start is not None and duration is not None:
             end = start + duration
         timed.append(replace(piece, start=start, end=None if start is None else end))
-    return from_times_of_day(timed, certain=False), unreadable
+    dated = any(":" in cell for cell in written[:1]) or any((p.start or 0) > _YEAR for p in timed[:1])
+    return from_times_of_day(timed, certain=False) if dated else timed, unreadable
 
 
 def _time_cells(row: Mapping[str, str]) -> list[str]:
-    cells = [row.get(field, "")[:80].strip("[]() ") for field in ("start", "end", "duration")]
+    cells = [
+        unicodedata.normalize("NFKC", row.get(field, "")[:80]).strip("[]() ")
+        for field in ("start", "end", "duration")
+    ]
     if "end" not in row and cells[0].count("-") < 3 and len(span := _RANGE.split(cells[0])) == 2:
         cells[:2] = span if parse_clock(span[0]) is not None or _FRAMES.fullmatch(span[0]) else cells[:2]
     return ["" if cell.lower() in _MISSING else cell for cell in cells]
 
 
-def _whole_number(cell: str) -> int:
-    return int(re.sub(r"[.,]00?$|\D", "", cell))
+def _number(cell: str, whole: bool) -> float | None:
+    """The cell's number, if it is one. In a `whole` number, points and commas only group digits."""
+    match = _NUMBER.fullmatch(cell)
+    if match is None:
+        return None
+    return int(re.sub(r"[.,]00?$|\D", "", cell)) if whole else _decimal(match[1])
 
 
-def _too_slow_for_seconds(pieces: list[Piece], cells: list[list[str]]) -> bool:
+def _too_slow_for_seconds(pieces: list[Piece], cells: list[list[str]], whole: bool) -> bool:
     """Speech takes about 0.065 s or 65 ms a character, so the pace tells the two units apart."""
-    numbers = [[_whole_number(cell) if _WHOLE.fullmatch(cell) else None for cell in row] for row in cells]
+    numbers = [[_number(cell, whole) for cell in row] for row in cells]
     paces, gaps = [], []
     for index, (piece, (start, end, duration)) in enumerate(zip(pieces, numbers, strict=True)):
         following = numbers[index + 1][0] if index + 1 < len(numbers) else None
         if start is not None and (end or duration):
-            paces.append(((end - start) if end else duration or 0) / len(piece.text))
+            paces.append(((end - start) if end else duration or 0) / (len(piece.text) + 1))
         elif start is not None and following is not None:
-            gaps.append(abs(following - start) / len(piece.text))
+            gaps.append(abs(following - start) / (len(piece.text) + 1))
     return median(paces) > 5 if paces else bool(gaps) and median(gaps) > 25
 
 
@@ -101,7 +112,7 @@ def _seconds(cell: str, frame_rate: int, milliseconds: bool, whole: bool) -> flo
     if not cell:
         return None
     if number := _NUMBER.fullmatch(cell):
-        value = _whole_number(cell) if milliseconds and whole else _decimal(number[1])
+        value = _number(cell, milliseconds and whole)
         scale = 1000 if number[2] == "ms" or (milliseconds and not number[2]) else 1
         return value / scale if value is not None and value / scale < MAX_SECONDS else None
     if timecode := _FRAMES.fullmatch(cell):
@@ -118,7 +129,7 @@ def _seconds(cell: str, frame_rate: int, milliseconds: bool, whole: bool) -> flo
 
 
 def _decimal(text: str) -> float | None:
-    text = re.sub(r"['’ \xa0\u202f]", "", text)
+    text = re.sub(r"['’ ]", "", text)
     grouping = "," if text.rfind(",") < text.rfind(".") else "."
     try:
         return float(text.replace(grouping, "").replace(",", "."))

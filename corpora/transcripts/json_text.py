@@ -6,6 +6,7 @@ import re
 from relextract.corpora.transcripts.limits import MAX_NESTING
 from relextract.resources.errors import InputError
 
+_LAST_TOKEN = re.compile(r"[-\w.\\]{0,6}\s*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -19,7 +20,7 @@ def parse_json(text: str, name: str) -> object:
             value, position = decoder.raw_decode(text, blank.end())
             values.append(value)
     except json.JSONDecodeError as error:
-        cut = len(text.rstrip()) - error.pos < 6 or error.msg.startswith("Unterminated")
+        cut = _LAST_TOKEN.fullmatch(text, error.pos) or error.msg.startswith("Unterminated")
         cause = "the JSON ends early; is the file cut off?" if cut else f"not valid JSON: {error.msg}"
         raise InputError(f"{name}: line {error.lineno}, column {error.colno}: {cause}") from None
     except RecursionError:

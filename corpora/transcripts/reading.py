@@ -10,7 +10,7 @@ from relextract.corpora.meeting import Meeting
 from relextract.corpora.transcripts import limits
 from relextract.corpora.transcripts.captions import read_captions
 from relextract.corpora.transcripts.cues import ARROW_TIMING, SBV_TIMING
-from relextract.corpora.transcripts.decoding import check_encoding, decode, refuse_other_files
+from relextract.corpora.transcripts.decoding import check_encoding, composed, decode, refuse_other_files
 from relextract.corpora.transcripts.json_text import parse_json
 from relextract.corpora.transcripts.pieces import Piece
 from relextract.corpora.transcripts.recognisers import read_recogniser_json
@@ -24,6 +24,8 @@ LAYOUTS = ("vtt", "srt", "sbv", "docx", "text", "json", "csv", "tsv")
 _CAPTIONS = ("vtt", "srt", "sbv")
 _HEAD = 4096
 _JSON = re.compile(r'\{\s*(?:["}]|$)|\[\s*(?:\{|\[\s*[\[{]|\]\s*$|$)')
+_FENCE = re.compile(r"\s*```\w{0,20} *\n")
+_COMMENTS = re.compile(r"(?://.*\n){1,20}(?=\s*[{\[]\s*[{\"])")
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html[\s>]|tt[\s>])", re.IGNORECASE)
 _NOISE = re.compile(
     r"[\[(] ?(?:\w{1,20} )?(?:music|applause|laughter|silence|noise|blank_audio|no audio)"
@@ -71,7 +73,7 @@ def parse_transcript(
     elif layout == "docx":
         raise InputError(f"{name}: this is not a Word (.docx) file")
     else:
-        text = decode(data, name, encoding)
+        text = _unwrapped(decode(data, name, encoding))
         if not text.strip():
             raise InputError(f"{name}: no speech found: the file is empty but for blank space")
         layout = layout or _detect(text, name)
@@ -81,6 +83,7 @@ def parse_transcript(
             return meeting_from_json(parsed, name)
         return _meeting(read_recogniser_json(parsed, name), name, layout)
     _check_limit(len(text), limits.MAX_TEXT_CHARACTERS, "characters", name)
+    text = composed(text).replace("\xa0", " ").replace("\u2028", "\n").replace("\u2029", "\n")
     _check_limit(text.count("\n"), limits.MAX_LINES, "lines", name)
     reader = read_captions if layout in _CAPTIONS else read_text if layout == "text" else read_table
     return _meeting(reader(text, name), name, layout)
@@ -113,6 +116,15 @@ def _read_bounded(stream: IO[bytes], name: str, size: int = 0) -> bytes:
         chunks.append(chunk)
         _check_size(total := total + len(chunk), name)
     return b"".join(chunks)
+
+
+def _unwrapped(text: str) -> str:
+    """Blank out a code fence around pasted text, or comments above JSON. Line numbers stay true."""
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        return "\n" * fence[0].count("\n") + text.rstrip()[fence.end() : -3]
+    if comments := _COMMENTS.match(text):
+        return "\n" * comments[0].count("\n") + text[comments.end() :]
+    return text
 
 
 def _word_text(data: bytes, name: str, layout: str | None) -> tuple[str, str]:

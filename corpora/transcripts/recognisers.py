@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from relextract.corpora.transcripts.decoding import composed
 from relextract.corpora.transcripts.fields import field_of, with_times
 from relextract.corpora.transcripts.pieces import Piece, inherit_speakers
 from relextract.resources.errors import InputError, notice
@@ -42,11 +43,16 @@ def read_recogniser_json(data: object, name: str) -> list[Piece]:
         if row.get("text", "").strip():
             rows += _word_rows(entry, row) or [row]
             names = keys | names
-    plain = [Piece(row.get("speaker") or None, None, None, row["text"]) for row in rows]
+    plain = [Piece(_speaker(row), None, None, composed(row["text"]).replace("\0", "")) for row in rows]
     pieces, unreadable = with_times(inherit_speakers(plain), rows, names)
     if unreadable:
         notice(f"{name}: {len(unreadable)} of the times cannot be read; the text is kept")
     return _in_order(pieces)
+
+
+def _speaker(row: dict[str, str]) -> str | None:
+    label = composed(row.get("speaker", "")).strip()
+    return (label.removesuffix(".0") if label[:-2].isdigit() else label) or None
 
 
 def _check_status(data: object, name: str) -> None:

@@ -45,6 +45,9 @@ _PARTICLES = _entries("""
     &, +, -, /, al, and, bin, da, de, del, della, den, der, di, dos, du, el, ibn, la, le, of, ter, van,
     von
 """)
+_REMARK_ENDINGS = _entries(
+    "action, agenda, date, decision, item, note, plan, question, step, summary, update"
+)
 _NOT_SPEAKERS = HEADER_FIELDS | _REMARKS
 _LABELLED = re.compile(rf"([^:：]{{1,{MAX_LABEL}}})(?::(?:\s+|$|(?=[^\W\d_]))|：\s*)")
 _AFFILIATION = re.compile(r"[(\[|@]| [-–—] ")
@@ -75,7 +78,8 @@ def _name_words(label: str) -> list[str]:
 
 def is_remark(label: str) -> bool:
     """Whether this is a heading such as "Note", "Date" or "Action item 2"."""
-    return " ".join(_name_words(label)).lower().rstrip("0123456789 #") in _NOT_SPEAKERS
+    heading = " ".join(_name_words(label)).lower().rstrip("0123456789 #")
+    return heading in _NOT_SPEAKERS or heading.rpartition(" ")[2].removesuffix("s") in _REMARK_ENDINGS
 
 
 def is_name(label: str) -> bool:
@@ -114,6 +118,12 @@ def is_plausible(label: str) -> bool:
     if is_name(label):
         return True
     return words[-1][-1] not in '.?!,;"”' and (len(words) == 1 or not _reads_as_sentence(words))
+
+
+def is_phrase(label: str) -> bool:
+    """Whether the label has a capital only at its start, as "Biggest worry" does."""
+    words = _name_words(label)
+    return len(words) > 1 and words[0].istitle() and words[-1].islower() and not is_name(label)
 
 
 def choose_speakers(labels: Sequence[str | None]) -> set[str]:

@@ -1,9 +1,7 @@
 """Reads transcripts that are lines of text: tools' exports, typed or Markdown notes, and prose."""
 
 import re
-from collections import Counter
 from dataclasses import replace
-from itertools import takewhile
 
 from relextract.corpora.transcripts import furniture
 from relextract.corpora.transcripts.pieces import (
@@ -13,77 +11,36 @@ from relextract.corpora.transcripts.pieces import (
     notice_lines,
 )
 from relextract.corpora.transcripts.speakers import is_remark, split_label
+from relextract.corpora.transcripts.surroundings import is_sentence, start_of_speech, without_surroundings
 from relextract.corpora.transcripts.teams_pane import tidy_teams_pane
 from relextract.corpora.transcripts.text_lines import Line, text_lines
 from relextract.corpora.transcripts.times import parse_clock
 from relextract.corpora.transcripts.turns import Openings, find_openings
 from relextract.resources.errors import notice
 
-_TITLE_LINES = 15
 _WRAPPED_CHARACTERS = 45
-_SENTENCE_END = re.compile(r"[.?!…。！？][\"”’)]?$")
 _HOURS_AND_MINUTES = re.compile(r"(?:[01]?\d|2[0-3]):\d\d")
 _ZOOM_CAPTION = re.compile(r"\[.*\] \d\d:\d\d:\d\d")
 
 
 def read_text(text: str, name: str) -> list[Piece]:
     """The speech of a text transcript."""
-    lines = text_lines(tidy_teams_pane(text), name)
-    above = _end_of_notes(lines)
-    skipped, lines = (
-        lines[:above],
-        [line for line in lines[above:] if not furniture.is_tool_notice(line.text)],
-    )
-    fields = len(list(takewhile(lambda line: furniture.is_title_block(line.raw), lines)))
-    lines = lines[fields:]
+    lines, skipped = without_surroundings(text_lines(tidy_teams_pane(text), name))
     openings = find_openings(lines)
-    first = _start_of_speech(lines, openings)
+    first = start_of_speech(lines, openings)
     pieces, stamps, headings = _pieces(lines, openings, first)
     if pieces:
-        skipped = [line for line in skipped + lines[:first] if not furniture.is_title_block(line.raw)]
-        notice_lines(
-            name, [line.number for line in skipped], "line", "of title or notes above the speech skipped"
-        )
+        notes = [
+            line.number
+            for line in skipped + lines[:first]
+            if not (furniture.is_title_block(line.raw) or furniture.is_tool_notice(line.raw))
+        ]
+        notice_lines(name, sorted(notes), "line", "of title or notes skipped")
         notice_lines(name, headings, "heading", "skipped")
         if openings and not openings.get(len(lines) - 1, ("", "speech"))[1]:
             notice(f"{name}: line {lines[-1].number}: the file seems cut off: its last turn has no text")
     zoom = bool(openings) and _ZOOM_CAPTION.fullmatch(lines[min(openings)].raw[:200]) is not None
     return _on_meeting_clock(pieces, stamps, zoom, name)
-
-
-def _end_of_notes(lines: list[Line]) -> int:
-    """The index after the heading that parts a title or generated notes from the transcript."""
-    end, has_notes = 0, False
-    for index, line in enumerate(lines[:-1]):
-        if furniture.is_end_notice(line.text):
-            break
-        if furniture.is_transcript_heading(line.raw) and not line.raw.endswith((".", "?", "!")):
-            if has_notes or index - end < _TITLE_LINES:
-                end, has_notes = index + 1, False
-        else:
-            has_notes = has_notes or furniture.is_notes_heading(line.raw)
-    return end
-
-
-def _start_of_speech(lines: list[Line], openings: Openings) -> int:
-    timed = next((index for index, line in enumerate(lines) if line.start), len(lines))
-    first = min(timed, min(openings, default=len(lines)))
-    if first == len(lines):
-        # Prose has nothing to mark its start, so only a title above a title block is left out.
-        block = [n for n, line in enumerate(lines[:2]) if furniture.is_title_block(line.raw)]
-        if not block or _SENTENCE_END.search(lines[0].text[-2:]):
-            return 0
-        return 1 + len(list(takewhile(lambda line: furniture.is_title_block(line.raw), lines[1:])))
-    if any(furniture.is_notes_heading(line.raw) for line in lines[:first]):
-        counts = Counter(opening.speaker for opening in openings.values())
-        turns = (n for n, opening in openings.items() if counts[opening.speaker] > 1 or not lines[n].bullet)
-        return min(timed, min(turns, default=first))
-    # Whole sentences before the first label are someone's speech, not a title.
-    for index, line in enumerate(lines[:first]):
-        sentence = _SENTENCE_END.search(line.text[-2:]) or len(line.text) > 200
-        if sentence and not line.heading and not furniture.is_title_block(line.raw):
-            return index
-    return first
 
 
 def _seconds(stamp: str | None) -> float | None:
@@ -98,6 +55,13 @@ def _pieces(lines: list[Line], openings: Openings, first: int) -> tuple[list[Pie
     stamps, headings = [], []
     speaker, start, end, opened = None, None, None, True
     timed_openings = 2 * sum(opening.start is not None for opening in openings.values()) > len(openings)
+    # Where turns and paragraphs end without full stops, a line break may be all that ends a sentence.
+    last_lines = [
+        line
+        for index, line in enumerate(lines, 1)
+        if line.text and (index == len(lines) or index in openings or lines[index].after_blank)
+    ]
+    stopless = 2 * sum(map(is_sentence, last_lines)) <= len(last_lines)
     for index, line in enumerate(lines[first:], first):
         text = line.text
         if line.start and timed_openings and start and opened and index not in openings:
@@ -115,21 +79,26 @@ def _pieces(lines: list[Line], openings: Openings, first: int) -> tuple[list[Pie
             continue
         if not text:
             continue
-        fresh = (opened and start is None) or line.bullet or (start is None and _starts_afresh(lines, index))
+        fresh = (
+            (opened and start is None)
+            or line.bullet
+            or (start is None and _starts_afresh(lines, index, stopless))
+        )
         pieces.append(Piece(speaker, _seconds(start), _seconds(end), text, fresh))
         stamps += [start] if start else []
         start, end, opened = None, None, False
     return pieces, stamps, headings
 
 
-def _starts_afresh(lines: list[Line], index: int) -> bool:
+def _starts_afresh(lines: list[Line], index: int, stopless: bool) -> bool:
     """Whether the writer broke the line here, rather than an editor wrapping it."""
     line, before = lines[index], lines[index - 1]
     label, _ = split_label(line.text)
     if line.after_blank or (label is not None and is_remark(label)):
         return True
     return (
-        len(before.raw) < _WRAPPED_CHARACTERS
+        stopless
+        and len(before.raw) < _WRAPPED_CHARACTERS
         and line.text[0].isupper()
         and not line.text.startswith(("I ", "I'", "I’"))
     )

@@ -45,7 +45,7 @@ def text_lines(text: str, name: str) -> list[Line]:
     markdown = name.lower().endswith((".md", ".markdown")) or _MARKDOWN.search(text) is not None
     lines: list[Line] = []
     after_blank = True
-    for number, raw in enumerate(text.replace("\xa0", " ").replace("\u202f", " ").split("\n"), 1):
+    for number, raw in enumerate(text.replace("\u202f", " ").split("\n"), 1):
         raw = raw.strip().lstrip("\u200e\u200f")
         if not raw or _RULE.fullmatch(raw):
             if lines and not after_blank and raw.startswith("==="):

@@ -10,6 +10,7 @@ from relextract.corpora.transcripts.speakers import (
     MAX_LABEL,
     choose_speakers,
     is_name,
+    is_phrase,
     is_plausible,
     is_sound,
     split_label,
@@ -118,7 +119,18 @@ def _chosen(lines: list[Line], found: Openings) -> Openings:
             or (line.text and not line.heading and not (index - 1 in found and not found[index - 1].text))
         ]
     )
-    return {index: opening for index, opening in found.items() if opening.speaker in speakers}
+    counts = Counter(opening.speaker for opening in found.values())
+    return {
+        index: opening
+        for index, opening in found.items()
+        if opening.speaker in speakers
+        and (
+            counts[opening.speaker] > 1
+            or opening.start
+            or lines[index].start
+            or not is_phrase(opening.speaker)
+        )
+    }
 
 
 def _bracketed(lines: list[Line]) -> Openings:

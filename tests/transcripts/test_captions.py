@@ -13,7 +13,8 @@ def test_webvtt_as_specified(read):
         "WEBVTT - a title\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nREGION\nid:low\n\n"
         "NOTE a comment\nBo: on two lines\n\nintro\n00:01.000 --> 00:02.500 line:0 position:20%\n"
         "<v.loud Ana &amp; Co>Is <c.red><b>1 &lt; 2</b></c>&nbsp;in <lang fr>R&D</lang>?\n\n"
-        "NOTE\nanother\n\n100:00:03.000 --> 100:00:05.000\n<v Bo>Yes.</v> <v Cy><ruby>No<rt>nope</rt></ruby>.</v>\n"
+        "NOTE\nanother\n\n100:00:03.000 --> 100:00:05.000\n"
+        "<v Bo>Yes.</v> <v Cy><ruby>No<rt>nope</rt></ruby>.</v>\n"
     )
     assert reading.turns == [("Ana & Co", "Is 1 < 2 in R&D?"), ("Bo", "Yes."), ("Cy", "No.")]
     assert reading.starts[:2] == [1, 360003]

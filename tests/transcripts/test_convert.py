@@ -52,8 +52,14 @@ BAD_FILES = {
     "silent.srt": (b"1\n00:00:01,000 --> 00:00:02,000\n[Music]\n", "no speech found"),
     "cut.srt": (b"1\n00:00:01,0", "no speech found"),
     "fields.txt": (b"Title: Roof\nDate: 3 May 2026\n", "no speech found"),
-    "teams.txt": (b"Roof-20260503-Meeting Recording\nMay 3, 2026, 10:00AM\n9s\nAna started transcription\n", "no speech"),
-    "meet.txt": (b"May 3, 2026\nRoof - Transcript\n00:00:00\n\nTranscription ended after 00:00:09\n", "no speech"),
+    "teams.txt": (
+        b"Roof-20260503-Meeting Recording\nMay 3, 2026, 10:00AM\n9s\nAna started transcription\n",
+        "no speech",
+    ),
+    "meet.txt": (
+        b"May 3, 2026\nRoof - Transcript\n00:00:00\n\nTranscription ended after 00:00:09\n",
+        "no speech",
+    ),
     "marks.txt": (b"... ?!\n", "no speech found"),
     "random.txt": (random.Random(0).randbytes(3000), "binary"),
     "zeros.vtt": (bytes(3000), "binary"),
@@ -68,7 +74,7 @@ BAD_FILES = {
     "silent.json": (b'{"text": "", "segments": []}', "no speech found"),
     "deep.json": (b"[" * 100_000, "nested too deeply"),
     "deep-valid.json": (b'{"a":' * 101 + b"1" + b"}" * 101, "nested too deeply"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", BAD_FILES)
@@ -116,3 +122,10 @@ def test_folder_is_searched_in_order_with_one_notice(tmp_path):
     ) as notices:
         assert transcript_files(tmp_path) == [tmp_path / "a/z.docx", tmp_path / "b.VTT", tmp_path / "c.txt"]
     assert len(notices) == 1
+
+
+def test_pasted_text_reads_like_the_file(read):
+    plain = '{"segments": [{"speaker": "Inés", "text": "Sí."}]}'
+    for text in (f"```json\n{plain}\n```\n", f"// exported\n{plain}", plain.replace("é", "e\u0301")):
+        assert read(text).turns == [("Inés", "Sí.")]
+    assert read("Inés: \x1b[32mSí.\x1b[0m\nIne\u0301s:\xa0No.").turns == [("Inés", "Sí. No.")]

@@ -19,9 +19,32 @@ FILES = sorted(json.loads((SAMPLES / "expected.json").read_bytes())["files"])
 ROUNDS = int(os.environ.get("RELEXTRACT_FUZZ_ROUNDS", "25"))
 SCRAPS = [
     *"\n\n\n\t :;,.|\"'<>[](){}-*_#&\\\0\x1c\x85\xa0\u2028²٣。İ",
-    *("\n\n", "-->", "<v ", "</v>", "<00:01.000>", "&#x110000;", "&#0;", "**", ">> ", "NOTE", "Transcript\n", "9" * 30),
-    *("0:00", "[1:02] ", "99:99:99,9", " 1:00 PM", "1e99", "\nAna: ", "\nBo  0:01\n", "\ntext,start\n", "1 minute1:00\n"),
-]  # fmt: skip
+    *(
+        "\n\n",
+        "-->",
+        "<v ",
+        "</v>",
+        "<00:01.000>",
+        "&#x110000;",
+        "&#0;",
+        "**",
+        ">> ",
+        "NOTE",
+        "Transcript\n",
+        "9" * 30,
+    ),
+    *(
+        "0:00",
+        "[1:02] ",
+        "99:99:99,9",
+        " 1:00 PM",
+        "1e99",
+        "\nAna: ",
+        "\nBo  0:01\n",
+        "\ntext,start\n",
+        "1 minute1:00\n",
+    ),
+]
 VALUES = [
     None,
     True,

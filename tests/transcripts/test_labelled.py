@@ -34,6 +34,7 @@ def test_meeting_reads_back_unchanged_and_fits_the_schema(read):
     assert json.loads(text) == meeting_to_json(MEETING)
     assert all(line.isprintable() for line in text.split("\n"))
     jsonschema.validate(json.loads(text), SCHEMA)
+    assert read('{"id": "x", "utterances": [{"text": "a\u2028b"}]}').texts == ["a\u2028b"]
 
 
 def test_example_corpus_fits_the_schema():

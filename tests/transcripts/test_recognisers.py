@@ -36,19 +36,41 @@ def whisper_cpp(rows):
 
 WITHOUT_SPEAKERS = {
     "whisper": {"text": " We fix it. Good.", "segments": records(SEGMENTS), "language": "en"},
-    "whisper with words": {"segments": [{"text": " We fix it. Good.", "start": 0, "end": 9, "words": records(WORDS, "word")}]},
-    "whisper words only": {"text": "We fix it. Good.", "words": records([(w.strip("."), s, e) for w, s, e in WORDS], "word")},
+    "whisper with words": {
+        "segments": [{"text": " We fix it. Good.", "start": 0, "end": 9, "words": records(WORDS, "word")}]
+    },
+    "whisper words only": {
+        "text": "We fix it. Good.",
+        "words": records([(w.strip("."), s, e) for w, s, e in WORDS], "word"),
+    },
     "whisper.cpp": whisper_cpp([*SEGMENTS, (" [BLANK_AUDIO]", 5, 9)]),
-    "whisper.cpp by token": whisper_cpp([("", 0, 1), (" We", 1, 1.2), (" f", 1.2, 1.3), ("ix", 1.3, 1.5), (" it", 1.5, 1.9), (".", 1.9, 2), (" Good.", 4, 4.5)]),
+    "whisper.cpp by token": whisper_cpp(
+        [
+            ("", 0, 1),
+            (" We", 1, 1.2),
+            (" f", 1.2, 1.3),
+            ("ix", 1.3, 1.5),
+            (" it", 1.5, 1.9),
+            (".", 1.9, 2),
+            (" Good.", 4, 4.5),
+        ]
+    ),
     "transformers": {"text": "", "chunks": [{"text": t, "timestamp": [s, e]} for t, s, e in SEGMENTS]},
     "bare list": records(SEGMENTS),
     "lines": "\n".join(map(json.dumps, records(SEGMENTS))),
-    "amazon": {"results": {"transcripts": [{"transcript": "We fix it. Good."}], "items": amazon_items(WORDS)}},
-    "assemblyai": {"id": "x", "audio_url": "", "utterances": None, "words": records(WORDS, unit=milliseconds)},
+    "amazon": {
+        "results": {"transcripts": [{"transcript": "We fix it. Good."}], "items": amazon_items(WORDS)}
+    },
+    "assemblyai": {
+        "id": "x",
+        "audio_url": "",
+        "utterances": None,
+        "words": records(WORDS, unit=milliseconds),
+    },
     "assemblyai utterances": {"utterances": records(SEGMENTS, unit=milliseconds)},
     "deepgram": {"results": {"channels": [{"alternatives": [{"words": records(WORDS, "word")}]}]}},
     "deepgram utterances": {"results": {"utterances": records(SEGMENTS, "transcript")}},
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("tool", WITHOUT_SPEAKERS)

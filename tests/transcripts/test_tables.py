@@ -17,9 +17,11 @@ TURNS = [("Ana", "Well, shall we?"), ("Bo", "Yes.")]
         "start\tend\tspeaker\ttext\n1,500\t3,000\tAna\tWell, shall we?\n64,000\t65,000\tBo\tYes.\n",
         "start_ms;speaker_name;utterance\n1500;Ana;Well, shall we?\n64000;Bo;Yes.\n",
         "#;Who;Time;Content;Comment\n2;Bo;00:01:04;Yes.;late\n1;Ana;00:00:01,500;Well, shall we?;\n",
-        "In;Out;Speaker;Dialogue\n00:00:01:15;00:00:03:29;Ana;Well, shall we?\n00:01:04:00;00:01:05:00;Bo;Yes.\n",
+        "In;Out;Speaker;Dialogue\n00:00:01:15;00:00:03:29;Ana;Well, shall we?\n"
+        "00:01:04:00;00:01:05:00;Bo;Yes.\n",
         "Time;Speaker;Text\n0:01.5 - 0:03;Ana;Well, shall we?\n1:04 - 1:05;Bo;Yes.\n",
-        "| Time | Speaker | Text |\n|---|:--|---|\n| 0:01.5 | Ana | Well, shall we? |\n| 1:04 | Bo | Yes. |\n",
+        "| Time | Speaker | Text |\n|---|:--|---|\n| 0:01.5 | Ana | Well, shall we? |\n"
+        "| 1:04 | Bo | Yes. |\n",
     ],
 )
 def test_ways_of_saving_a_table(read, table):
@@ -33,9 +35,13 @@ def test_whole_seconds_are_not_milliseconds(read):
 
 @pytest.mark.parametrize(
     "times",
-    [("2026-05-03T23:59:50Z", "2026-05-04T00:00:05Z"), ("03/05/2026 23:59:50", "04/05/2026 00:00:05"),
-     ("2:00:00 PM", "2:00:15 PM"), ("1777800000", "1777800015")],
-)  # fmt: skip
+    [
+        ("2026-05-03T23:59:50Z", "2026-05-04T00:00:05Z"),
+        ("03/05/2026 23:59:50", "04/05/2026 00:00:05"),
+        ("2:00:00 PM", "2:00:15 PM"),
+        ("1777800000", "1777800015"),
+    ],
+)
 def test_dates_and_times_of_day_count_from_the_first_words(read, times):
     assert read("time,speaker,text\n{},Ana,Shall we?\n{},Bo,Yes.\n".format(*times)).starts == [0, 15]
 

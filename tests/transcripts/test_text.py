@@ -89,7 +89,13 @@ UNTIMED = [
     "**{name}**\n\n{text}\n\n",
     "## {name}\n\n{text}\n\n",
 ]
-TITLES = ["", "Roof Committee\n\n", "# Roof committee\nDate: 3 May 2026\nPresent: Ana, Bo\n\n---\n\n"]
+TITLES = [
+    "",
+    "Weekly sync: roof\n\n",
+    "Date: 3 May 2026\nChair: Ana Ruiz\n\n",
+    "Roof Committee\n\n",
+    "# Roof committee\nDate: 3 May 2026\nPresent: Ana, Bo\n\n---\n\n",
+]
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -102,10 +108,28 @@ def test_usual_spellings_of_names_and_times(read, pattern, title):
 
 @pytest.mark.parametrize(
     "name",
-    ["kbrandt42", "maren", "Ruiz, Ana", "Dr. J. van der Berg", "田中", "Олена", "محمد", "SPEAKER_01", "Speaker 2",
-     "Ana (she/her)", "Ana | Sales", "Ana’s iPhone", "A", "Q", "ana@example.com", "THE CHAIR", "+44 20 7946 0000",
-     "Will", "An Do"],
-)  # fmt: skip
+    [
+        "kbrandt42",
+        "maren",
+        "Ruiz, Ana",
+        "Dr. J. van der Berg",
+        "田中",
+        "Олена",
+        "محمد",
+        "SPEAKER_01",
+        "Speaker 2",
+        "Ana (she/her)",
+        "Ana | Sales",
+        "Ana’s iPhone",
+        "A",
+        "Q",
+        "ana@example.com",
+        "THE CHAIR",
+        "+44 20 7946 0000",
+        "Will",
+        "An Do",
+    ],
+)
 @pytest.mark.parametrize(
     "pattern", ["{name}: {text}\n", "{name}  {short}\n{text}\n\n", "[{name}] {day}\n{text}\n"]
 )
@@ -115,7 +139,17 @@ def test_untidy_name_that_speaks_once_is_kept_as_written(read, pattern, name):
 
 
 @pytest.mark.parametrize(
-    "remark", ["Note", "Decision", "ACTION", "Action item 2", "The short version", "My view"]
+    "remark",
+    [
+        "Note",
+        "Decision",
+        "ACTION",
+        "Action item 2",
+        "The short version",
+        "My view",
+        "Biggest worry",
+        "Final Decision",
+    ],
 )
 def test_remark_before_a_colon_is_speech(read, remark):
     reading = read(f"Ana: Is it dry?\nBo: Not yet.\n{remark}: we wait a week.\nAna: Fine.\nBo: Good.\n")
@@ -132,7 +166,8 @@ def test_one_turn_is_a_meeting(read, text):
 def test_prose_has_no_speakers_and_loses_no_word(read):
     text = (
         "We met in the hall at 10:30. The roof\nleaks again, so we agreed to fix it.\n\n"
-        "Decision: the work starts in May.\n\nOne worry remains: the cost.\n\nSee https://example.com/plan for more."
+        "Decision: the work starts in May.\n\nOne worry remains: the cost.\n\n"
+        "See https://example.com/plan for more."
     )
     reading = read(text)
     assert reading.turns == [(None, " ".join(text.split()))]
@@ -166,7 +201,7 @@ def test_otter_summary_and_footer_are_not_speech(read):
     )
     reading = read(top + written("{name}  {short}\n{text}\n\n") + "Transcribed by https://otter.ai\n")
     assert reading.turns == TURNS
-    assert "above the speech skipped" in reading.notices
+    assert "of title or notes skipped" in reading.notices
 
 
 @pytest.mark.parametrize("heading", ["## Transcript\n", "Transcript:\n", ""])
@@ -186,7 +221,8 @@ def test_text_copied_from_the_teams_pane(read):
     text = (
         "AI-generated content may be incorrect\nAR\n\nAna Ruiz\n0 minutes 3 seconds0:03\n"
         "Ana Ruiz 0 minutes 3 seconds\nHow long?\n\nBo\n1 minute1:00\nBo 1 minute\nAbout 5 minutes\n"
-        "Bo 1 minute 2 seconds\nat most.\nAR\nAna Ruiz\n1 hour 1 second1:00:01\nAna Ruiz 1 hour 1 second\nOK\n"
+        "Bo 1 minute 2 seconds\nat most.\nAR\nAna Ruiz\n1 hour 1 second1:00:01\n"
+        "Ana Ruiz 1 hour 1 second\nOK\n"
     )
     reading = read(text)
     assert reading.turns == [
@@ -234,3 +270,19 @@ def test_times_without_speakers(read, text):
 
 def test_turn_without_text_at_the_end_is_reported(read):
     assert "line 4: the file seems cut off" in read("Ana  0:01\nReady?\n\nBo  0:03\n").notices
+
+
+def test_notes_below_a_finished_transcript_are_not_speech(read):
+    notes = "Transcription ended after 00:02:00\n\nSummary\nThey agreed to sell the hall.\n"
+    assert read(written("{name}: {text}\n") + notes).turns == TURNS
+
+
+def test_wrapped_line_may_start_with_a_capital(read):
+    assert read("Ana: We will drop\nWindows support.\nBo: Good.").texts[0] == "We will drop Windows support."
+    assert read("Ana: Drop it\nKeep the rest\nBo: Good").texts[:2] == ["Drop it", "Keep the rest"]
+
+
+def test_long_notes_with_a_stray_label_are_kept(read):
+    items = [f"agreed to repair window {n}" for n in range(30)]
+    notes = "Notes\n" + "".join(f"- {item}\n" for item in items) + "Bo: Fine.\nBo: Done.\n"
+    assert read(notes).texts[:30] == items

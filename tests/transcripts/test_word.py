@@ -15,7 +15,8 @@ def paragraphs(*texts):
 def test_tracked_changes_are_accepted(read, docx):
     body = (
         f"<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>{run('Ana: We will ')}<w:ins>{run('not ')}</w:ins>"
-        f"<w:del><w:r><w:delText>never </w:delText><w:br/></w:r></w:del><w:moveFrom>{run('now ')}</w:moveFrom>"
+        f"<w:del><w:r><w:delText>never </w:delText><w:br/></w:r></w:del>"
+        f"<w:moveFrom>{run('now ')}</w:moveFrom>"
         f"<w:hyperlink>{run('sell')}</w:hyperlink><w:moveTo>{run(' now')}</w:moveTo>{run('.')}</w:p>"
     )
     assert read(docx(body)).turns == [("Ana", "We will not sell now.")]
