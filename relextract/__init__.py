@@ -1,8 +1,63 @@
 """Find what a meeting decided, with the words that were spoken as evidence."""
 
 import pkgutil
+from typing import TYPE_CHECKING
+
+from relextract.resources.lazy import lazy_exports
 
 __version__ = "1.0.0"
 
 # From a checkout's root this folder shadows the installed package, which holds the mapped subpackages.
 __path__ = pkgutil.extend_path(__path__, __name__)
+
+if TYPE_CHECKING:
+    from relextract.corpora import Corpus, Meeting, Utterance, load_corpus, read_transcript
+    from relextract.decisions import Decision, MeetingDecisions
+    from relextract.documents import DecisionDocument, Relation, Summary, true_documents
+    from relextract.evaluation import evaluate
+    from relextract.fitting import fit
+    from relextract.pipeline import Summarizer, summarize
+    from relextract.relations import RelationModel
+    from relextract.resources import (
+        InputError,
+        OutputError,
+        RelextractError,
+        RelextractWarning,
+        ResourceError,
+    )
+
+__all__ = [
+    "Corpus",
+    "Decision",
+    "DecisionDocument",
+    "InputError",
+    "Meeting",
+    "MeetingDecisions",
+    "OutputError",
+    "Relation",
+    "RelationModel",
+    "RelextractError",
+    "RelextractWarning",
+    "ResourceError",
+    "Summarizer",
+    "Summary",
+    "Utterance",
+    "evaluate",
+    "fit",
+    "load_corpus",
+    "read_transcript",
+    "summarize",
+    "true_documents",
+]
+
+__getattr__ = lazy_exports(
+    __name__,
+    corpora=["Corpus", "Meeting", "Utterance", "load_corpus", "read_transcript"],
+    decisions=["Decision", "MeetingDecisions"],
+    documents=["DecisionDocument", "Relation", "Summary", "true_documents"],
+    evaluation=["evaluate"],
+    fitting=["fit"],
+    pipeline=["Summarizer", "summarize"],
+    relations=["RelationModel"],
+    resources=["InputError", "OutputError", "RelextractError", "RelextractWarning", "ResourceError"],
+)

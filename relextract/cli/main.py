@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 import warnings
 
@@ -60,6 +61,8 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command line."""
+    # A plain kill then unwinds like Ctrl-C, and leaves no temporary files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     if hasattr(sys.stdout, "reconfigure"):
         # Piped output is UTF-8 whatever the locale; a terminal keeps its own encoding.

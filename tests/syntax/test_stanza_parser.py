@@ -1,5 +1,6 @@
 """Stanza's English models are not needed: documents come from GUM, and so do tiny models trained here."""
 
+import contextlib
 import json
 import random
 import zipfile
@@ -57,7 +58,9 @@ def test_constituents_equal_the_trees_on_gum(gum):
     for first in range(0, len(gum) - 1, 6):
         pair = gum[first : first + 2]
         parse = from_stanza(as_document(pair))
-        nodes = [node for _, tree in pair for node in subtrees(tree) if node.children and not node.is_preterminal()]
+        nodes = [
+            node for _, tree in pair for node in subtrees(tree) if node.children and not node.is_preterminal()
+        ]
         for label in ("NP", "PP"):
             lengths = {len(node.leaf_labels()) for node in nodes if node.label.split("-")[0] == label}
             assert {c.end - c.start for c in parse.constituents if c.label == label} == lengths
@@ -74,7 +77,8 @@ def test_siblings_come_from_the_tree():
 
     rows = "We PRP 2 nsubj|plan VBP 0 root|to TO 4 mark|buy VB 2 xcomp|seats NNS 4 obj|for IN 7 case|guests NNS 5 nmod"
     conllu = "".join(
-        "{0}\t{1}\t{1}\tX\t{2}\t_\t{3}\t{4}\t_\t_\n".format(n, *row.split()) for n, row in enumerate(rows.split("|"), 1)
+        "{0}\t{1}\t{1}\tX\t{2}\t_\t{3}\t{4}\t_\t_\n".format(n, *row.split())
+        for n, row in enumerate(rows.split("|"), 1)
     )
     (tree,) = read_trees(
         "(ROOT (S (NP (PRP We)) (VP (VBP plan) (S (VP (TO to) (VP (VB buy) "
@@ -91,7 +95,8 @@ def test_siblings_come_from_the_tree():
 def tiny_models(gum, tmp_path_factory):
     """Options for a real `stanza.Pipeline` whose tagger and two parsers have had a few training steps."""
     from stanza.models import constituency_parser, parser, tagger
-    from stanza.models.common.pretrain import Pretrain
+    from stanza.models.constituency import parser_training
+    from stanza.utils.pretrain.convert_pretrain import convert_pretrain
 
     folder = tmp_path_factory.mktemp("stanza")
     sample = [s for s in gum if 4 <= len(s[1].leaf_labels()) <= 12][:60]
@@ -101,7 +106,12 @@ def tiny_models(gum, tmp_path_factory):
     vectors = "".join(f"{word} {' '.join(f'{rng.gauss():.3f}' for _ in range(8))}\n" for word in words)
     (folder / "vectors.txt").write_text(f"{len(words)} 8\n{vectors}", encoding="utf-8")
     pretrain = str(folder / "vectors.pt")
-    Pretrain(pretrain, str(folder / "vectors.txt")).load()
+    convert_pretrain(str(folder / "vectors.txt")).save(pretrain)
+
+    # Scoring trees on the way needs Java's CoreNLP, and nothing here depends on that score.
+    patch = pytest.MonkeyPatch()
+    patch.setattr(parser_training, "EvaluateParser", lambda **options: contextlib.nullcontext())
+    patch.setattr(parser_training, "run_dev_set", lambda *arguments, **options: (0.5, None, None))
 
     def train(module, name, data, options):
         paths = ["--train_file", folder / data, "--eval_file", folder / data, "--save_dir", folder]
@@ -110,8 +120,10 @@ def tiny_models(gum, tmp_path_factory):
         return {f"{name}_model_path": str(folder / f"{name}.pt"), f"{name}_pretrain_path": pretrain}
 
     small = "--no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --num_layers 1 --max_steps 10 --eval_interval 10"
-    (folder / "resources.json").write_text(json.dumps({"en": {"packages": {"default": {}}}}), encoding="utf-8")
-    return {
+    (folder / "resources.json").write_text(
+        json.dumps({"en": {"packages": {"default": {}}}}), encoding="utf-8"
+    )
+    yield {
         "dir": str(folder),
         "download_method": None,
         "processors": "tokenize,pos,lemma,depparse,constituency",
@@ -126,14 +138,19 @@ def tiny_models(gum, tmp_path_factory):
             "--epochs 1 --epoch_size 60 --no_multistage --no_retag --hidden_size 16 --pattn_num_layers 0 --lattn_d_proj 0",
         ),
     }
+    patch.undo()
 
 
 @pytest.mark.filterwarnings("ignore")
 def test_the_real_pipeline_feeds_the_features(tiny_models):
     texts = ["um I want to go to the the store", "Mm-hmm.", "we have a lot of time"]
     utterances = tuple(Utterance(str(n), None, None, None, text) for n, text in enumerate(texts))
-    (analysed,) = analyse([DecisionDocument(Meeting("m", utterances), utterances)], StanzaParser(**tiny_models))
-    assert [analysed.text(word) for word in analysed.words] == "I want to go to the store we have a lot of time".split()
+    (analysed,) = analyse(
+        [DecisionDocument(Meeting("m", utterances), utterances)], StanzaParser(**tiny_models)
+    )
+    assert [
+        analysed.text(word) for word in analysed.words
+    ] == "I want to go to the store we have a lot of time".split()
     assert all(token.tag and token.dependency for parse in analysed.parses for token in parse.tokens)
     assert len(FeatureSet(("dependency", "clause_position")).describe(analysed, analysed.words)) == 13
 

@@ -1,0 +1,88 @@
+"""The whole way from a transcript to worded decisions, with shipped weights."""
+
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from relextract.corpora import Meeting, read_transcript
+from relextract.decisions import Decision, MeetingDecisions
+from relextract.documents import DecisionDocument
+from relextract.language import looks_english
+from relextract.resources.cache import content_key
+from relextract.resources.errors import InputError, notice
+
+if TYPE_CHECKING:
+    from relextract.relations import RelationModel
+    from relextract.wording.phrasing import Phraser
+
+_PACKAGES = ("relextract", "relextract.corpora", "relextract.constraints", "relextract.community")
+
+
+class Summarizer:
+    """Finds and words the decisions of one meeting after another. Models load on the first call.
+
+    `model` is a folder that `fit` wrote, in place of the shipped relation model. Decisions below
+    `min_confidence` are left out; by default the threshold fits each meeting.
+    """
+
+    def __init__(self, *, model: str | Path | None = None, min_confidence: float | None = None) -> None:
+        if min_confidence is not None and not 0 <= min_confidence <= 1:
+            raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+        self._model = None if model is None else Path(model)
+        self._min_confidence = min_confidence
+
+    def __call__(self, meeting: Meeting) -> MeetingDecisions:
+        from relextract.detection import find_decisions
+
+        if not looks_english(meeting):
+            notice(f"{meeting.id} does not look like English, the only language that relextract knows")
+        relation_model = self._relation_model
+        found = find_decisions(meeting, min_confidence=self._min_confidence)
+        documents = [DecisionDocument(meeting, meeting.select(u.id for u in each.content)) for each in found]
+        decisions = []
+        for each, posterior in zip(found, relation_model.posteriors(documents), strict=True):
+            wording = self._phraser.word(posterior, each.anchor)
+            evidence = meeting.select(u.id for u in (*each.document.utterances, wording.source))
+            decisions.append(
+                Decision(wording.text, each.confidence, each.anchor, evidence, wording.relations)
+            )
+        return MeetingDecisions(meeting, tuple(decisions))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the results may: with the settings, the models or the code."""
+        folders = [Path(spec.origin).parent for spec in map(find_spec, _PACKAGES) if spec and spec.origin]
+        # A saved model's JSON names its weights by their content.
+        files = {
+            file for folder in folders for kind in ("*.py", "shipped/*.json") for file in folder.rglob(kind)
+        }
+        if self._model is not None:
+            # Loading it now refuses a bad folder before any meeting is started.
+            self._load_relation_model()
+            files.update(self._model.glob("*.json"))
+        return content_key(repr(self._min_confidence), *sorted(content_key(f.read_bytes()) for f in files))
+
+    @cached_property
+    def _relation_model(self) -> "RelationModel":
+        return self._load_relation_model()
+
+    def _load_relation_model(self) -> "RelationModel":
+        from relextract.relations import RelationModel
+        from relextract.wording.phrasing import SHIPPED
+
+        return RelationModel.load(self._model or SHIPPED)
+
+    @cached_property
+    def _phraser(self) -> "Phraser":
+        from relextract.wording.phrasing import Phraser
+
+        return Phraser.load()
+
+
+def summarize(
+    transcript: str | Path | Meeting, *, model: str | Path | None = None, min_confidence: float | None = None
+) -> MeetingDecisions:
+    """The decisions of a transcript file, or of a `Meeting`. The options are those of `Summarizer`."""
+    summarizer = Summarizer(model=model, min_confidence=min_confidence)
+    return summarizer(transcript if isinstance(transcript, Meeting) else read_transcript(transcript))

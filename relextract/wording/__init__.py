@@ -1,0 +1,1 @@
+"""Words each decision as one short sentence, from the words that were spoken."""
