@@ -71,8 +71,8 @@ class Discourse(Constraint[RelationOutcomes]):
 
 
 class _Occurrence(Constraint[RelationOutcomes]):
-    # The slack outbids the other three together, which all reward using a span again.
-    sense, per_item, pooled, slack = "<=", True, True, 80.0
+    # Nearly hard: the slack outbids what the other families and the likelihood offer for one more use.
+    sense, per_item, pooled, slack = "<=", True, True, 200.0
 
 
 class IndicatorOccurrence(_Occurrence):

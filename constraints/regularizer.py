@@ -15,11 +15,9 @@ from pyro.poutine.messenger import Messenger
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.layout import Floats, Integers
 from relextract.constraints.projection import project
-from relextract.constraints.reports import ConstraintReport, report
+from relextract.constraints.reports import TOLERANCE, ConstraintReport, report
 from relextract.constraints.system import System, check_constraints
 from relextract.resources.errors import InputError
-
-_ITEM_GAP = 0.05
 
 
 @dataclass(frozen=True)
@@ -120,7 +118,8 @@ class Regularizer:
         context = self._outcomes(outcomes) if self._outcomes else outcomes
         system = System(self.constraints, context, possible.sum(1), variables=len(table))
         start = system.expand(self.multipliers)
-        solved = project(table[:, possible], system, start=start, freeze_corpus=True, gap=_ITEM_GAP)
+        gap = TOLERANCE * min((c.slack for c in self.constraints if c.per_item and c.slack), default=1)
+        solved = project(table[:, possible], system, start=start, freeze_corpus=True, gap=gap)
         self._latest = system, solved.probabilities, solved.multipliers
         padded = np.zeros_like(table)
         padded[:, possible] = system.penalties(solved.multipliers)

@@ -38,12 +38,14 @@ class Inference:
         for restart in progress(range(self.restarts), f"Fitting decision {self.stage} relations"):
             generator = np.random.default_rng([self.seed, STAGES.index(self.stage), restart])
             start = mean_field.random_start(observations, system.variables, generator)
+            opening = opening_multipliers(observations, system, start) if opening is None else opening
             if self.route == "svi":
                 from relextract.relations.svi import run_svi
 
-                runs.append(run_svi(self.program(observations, start), candidates, system, generator))
+                runs.append(
+                    run_svi(self.program(observations, start), candidates, system, opening, generator)
+                )
             else:
-                opening = opening_multipliers(observations, system, start) if opening is None else opening
                 runs.append(coordinate_ascent(observations, system, start, opening))
         if not all(run.converged for run in runs):
             notice(

@@ -1,6 +1,7 @@
 """The relation model of Wang and Cardie (2012) as an estimator: documents in, summaries out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -20,6 +21,7 @@ from relextract.relations.stage import Stage
 from relextract.relations.vocabulary import Description, describe
 from relextract.resources.errors import InputError, check_choice
 from relextract.syntax.parse import Parser
+from relextract.syntax.parsing import PARSERS
 
 if TYPE_CHECKING:
     from relextract.relations.program import RelationProgram
@@ -43,7 +45,7 @@ class RelationModel:
         restarts: int | None = None,
         parser: str | Parser = "spacy",
         preset: str = "paper",
-        thresholds: Thresholds | None = None,
+        thresholds: Thresholds | Mapping[str, float] | None = None,
         without: Iterable[str] = (),
         constraints: Iterable[Constraint[Any]] = (),
         features: Iterable[str] | None = None,
@@ -57,13 +59,16 @@ class RelationModel:
                 raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
         check_choice("preset", preset, PRESETS)
         if isinstance(parser, str):
-            check_choice("parser", parser, ("spacy", "stanza"))
+            check_choice("parser", parser, PARSERS)
         if program is not None and inference != "svi":
             raise InputError('a changed program needs inference="svi": coordinate ascent is derived by hand')
         self.relations, self.seed, self.restarts = int(relations), int(seed), int(restarts)
         self.parser, self.inference, self.own_program = parser, inference, program
         self.preset = PRESETS[preset]
-        self.thresholds = thresholds or self.preset.thresholds
+        changes = asdict(thresholds) if isinstance(thresholds, Thresholds) else dict(thresholds or {})
+        for name in changes:
+            check_choice("threshold", name, asdict(self.preset.thresholds))
+        self.thresholds = replace(self.preset.thresholds, **changes)
         self.without = (without,) if isinstance(without, str) else tuple(dict.fromkeys(without))
         self.own_constraints = tuple(constraints)
         self._wanted_features = self.preset.features(None if features is None else tuple(features))

@@ -64,21 +64,30 @@ class RelationType:
 
 
 def relation_types(posteriors: Iterable[Posterior], *, top: int = 5) -> list[RelationType]:
-    """Describe each type by its `top` commonest (indicator, argument) instances and indicators."""
+    """Describe each type by its `top` commonest (indicator, argument) instances and indicators.
+
+    Words count once however many documents share their utterance. Among equals, instances that match
+    a syntactic pattern come first, then the likelier.
+    """
     documents = list(posteriors)
-    pairs: list[Counter[tuple[str, str]]] = [Counter() for _ in (documents[0].absent if documents else ())]
-    indicators: list[Counter[str]] = [Counter() for _ in pairs]
-    for posterior in documents:
-        for instance in posterior.instances():
-            indicator = posterior.analysed.render([instance.indicator]).lower()
-            pairs[instance.type][indicator, posterior.analysed.text(instance.argument).lower()] += 1
-            indicators[instance.type][indicator] += 1
+    found = [(posterior.analysed, instance) for posterior in documents for instance in posterior.instances()]
+    found.sort(key=lambda f: (not f[0].pattern(f[1].indicator, f[1].argument), -f[1].probability))
+    spoken: list[dict[object, tuple[str, str]]] = [{} for _ in (documents[0].absent if documents else ())]
+    for analysed, instance in found:
+        document, indicator, argument = analysed.document, instance.indicator, instance.argument
+        place = (
+            document.meeting.id,
+            document.utterances[argument.utterance].id,
+            indicator.start,
+            argument.start,
+        )
+        spoken[instance.type][place] = analysed.render([indicator]).lower(), analysed.text(argument).lower()
     return [
         RelationType(
             type,
             1 - sum(float(posterior.absent[type]) for posterior in documents) / len(documents),
-            tuple(pairs[type].most_common(top)),
-            tuple(indicators[type].most_common(top)),
+            tuple(Counter(pairs.values()).most_common(top)),
+            tuple(Counter(indicator for indicator, _ in pairs.values()).most_common(top)),
         )
-        for type in range(len(pairs))
+        for type, pairs in enumerate(spoken)
     ]

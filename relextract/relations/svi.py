@@ -22,7 +22,11 @@ _CHECKPOINTS = 4
 
 
 def run_svi(
-    program: RelationProgram, candidates: Candidates, system: System, generator: np.random.Generator
+    program: RelationProgram,
+    candidates: Candidates,
+    system: System,
+    multipliers: Floats,
+    generator: np.random.Generator,
 ) -> Run:
     """Train for `STEPS` steps. A sampled ELBO is too noisy to rank restarts, so the history is exact."""
     regularizer = Regularizer(
@@ -31,6 +35,8 @@ def run_svi(
         variable_plate="relations",
         outcomes=lambda site: candidates.subset(site.args[0]),
     )
+    # From zero, types would lose all their instances before the multipliers had grown to keep them.
+    regularizer.multipliers = system.corpus_multipliers(multipliers)
     # Gradients are sums over the corpus, so clipping them would leave nothing but their signs.
     schedule = {"lr": _FIRST_RATE, "lrd": (_LAST_RATE / _FIRST_RATE) ** (1 / STEPS), "clip_norm": np.inf}
     svi = SVI(
