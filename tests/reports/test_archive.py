@@ -60,6 +60,13 @@ def test_the_cache_goes_by_content_and_model(transcript, summarizer, tmp_path):
     assert summarize_archive(transcript("a.json", "Edited."), summarizer=summarizer).reused == 0
 
 
+def test_a_cached_meeting_in_another_language_is_still_pointed_out(transcript, summarizer):
+    path = transcript("a.json", "Wir verschieben den Termin auf Montag. " * 100)
+    summarize_archive(path, summarizer=summarizer)
+    with pytest.warns(RelextractWarning, match="English"):
+        assert summarize_archive(path, summarizer=summarizer).reused == 1
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_the_cache_is_private(transcript, summarizer, empty_cache):
     summarize_archive(transcript("a.json"), summarizer=summarizer)
