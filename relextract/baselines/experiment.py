@@ -23,6 +23,7 @@ class Experiment:
     focus: str = "decisions"
     seed: int = 0
     parser: str = "spacy"
+    restarts: int = 10
     gre_words: int = 0
     _models: dict[int, "RelationModel"] = field(default_factory=dict, init=False, repr=False)
 
@@ -38,7 +39,7 @@ class Experiment:
         from relextract.relations import RelationModel
 
         if relations not in self._models:
-            model = RelationModel(relations, seed=self.seed, parser=self.parser)
+            model = RelationModel(relations, seed=self.seed, restarts=self.restarts, parser=self.parser)
             self._models[relations] = model.fit(self.documents)
         return self._models[relations]
 

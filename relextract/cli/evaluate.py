@@ -34,6 +34,9 @@ from relextract.resources.errors import InputError, notice
     "--parser", type=click.Choice(["spacy", "stanza"]), default="spacy", help="The parser back end."
 )
 @click.option(
+    "--restarts", type=click.IntRange(1), default=10, help="Restarts of each relation model; 1 is quickest."
+)
+@click.option(
     "--gre-words",
     type=click.IntRange(0),
     default=0,

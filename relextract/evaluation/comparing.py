@@ -31,6 +31,7 @@ def evaluate(
     split: str | None = None,
     against: str = "whole",
     parser: str = "spacy",
+    restarts: int = 10,
     gre_words: int = 0,
     seed: int = 0,
 ) -> Comparison:
@@ -38,13 +39,15 @@ def evaluate(
 
     `systems` are names, or `System`s of your own; `whole`, `bag` and `against`, the other side of
     the paired test, are always added. `split` (a split or a series) restricts what is scored, not
-    what is learned from. `gre_words` lets GRE add utterances until it has that many words.
+    what is learned from. `restarts` are the relation model's, and `gre_words` lets GRE add
+    utterances until it has that many words.
     """
     check_choice("clustering", clusters, CLUSTERINGS)
     check_choice("focus", focus, FOCUSES)
     check_choice("parser", parser, PARSERS)
-    if seed < 0:
-        raise InputError(f"the seed must not be negative, but it is {seed}")
+    for name, value, least in (("restarts", restarts, 1), ("gre_words", gre_words, 0), ("seed", seed, 0)):
+        if value < least:
+            raise InputError(f"{name} must be at least {least}, not {value}")
     chosen = _choose_systems(SYSTEMS if systems is None else systems, against)
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
     meetings = _scored_meetings(corpus, split, focus)
@@ -57,12 +60,15 @@ def evaluate(
         focus=focus,
         seed=seed,
         parser=parser,
+        restarts=restarts,
         gre_words=gre_words,
     )
     chosen = [s for s in chosen if _can_run(s, experiment, required=systems is not None or s.name == against)]
     summaries = {system.name: _run(system, experiment) for system in progress(chosen, "Running systems")}
 
-    settings = Settings(corpus.name, split or "all", clusters, focus, against, parser, gre_words, seed)
+    settings = Settings(
+        corpus.name, split or "all", clusters, focus, against, parser, restarts, gre_words, seed
+    )
     grouped_seen = clusters_trained_on(clusters) & ids
     seen = {system.name: grouped_seen | ids.intersection(system.trained_on()) for system in chosen}
     scopes = [(settings.split, meetings), *_unseen_scope(meetings, frozenset().union(*seen.values()))]

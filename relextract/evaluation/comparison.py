@@ -27,6 +27,7 @@ class Settings:
     focus: str
     against: str
     parser: str
+    restarts: int
     gre_words: int
     seed: int
 

@@ -60,7 +60,16 @@ def test_the_command_writes_every_format_and_they_agree(run_cli, tmp_path):
 def test_each_kind_of_system_runs_on_a_users_own_folder(run_cli, own_folder):
     names = ["prototype", "gre-3", "gre-instances", "svm", "crf", "relations", "upper-bound"]
     result = run_cli(
-        "evaluate", own_folder, "--systems", ",".join(names), "--clusters", "lda", "--format", "json"
+        "evaluate",
+        own_folder,
+        "--systems",
+        ",".join(names),
+        "--clusters",
+        "lda",
+        "--restarts",
+        1,
+        "--format",
+        "json",
     )
     (section,) = json.loads(result.stdout)["sections"]
     assert [row["system"] for row in section["systems"]] == [*names, "whole", "bag"]
