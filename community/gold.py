@@ -46,6 +46,13 @@ class LinkedMeeting:
         """[utterance, utterance]: whether the two share a community."""
         return shared_counts(self.communities, len(self.utterances)) > 0
 
+    def restricted(self, kept: Sequence[int]) -> "LinkedMeeting":
+        """As if only these of the linked utterances, by ascending index, had been linked."""
+        index = {old: new for new, old in enumerate(kept)}
+        communities = dict.fromkeys(tuple(index[n] for n in c if n in index) for c in self.communities)
+        utterances = tuple(self.utterances[n] for n in kept)
+        return LinkedMeeting(self.meeting, utterances, tuple(filter(None, communities)))
+
 
 def linked_meetings(meetings: Iterable[Meeting], section: str | None = None) -> list[LinkedMeeting]:
     """The meetings that have links to one summary section, or to any, with their communities."""

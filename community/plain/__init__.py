@@ -1,0 +1,1 @@
+"""The parts of `CommunityEncoder`, which reads plain transcripts: words, speakers and times."""
