@@ -75,7 +75,8 @@ def test_constituents_equal_the_trees_on_gum(gum):
 def test_siblings_come_from_the_tree():
     from stanza.models.constituency.tree_reader import read_trees
 
-    rows = "We PRP 2 nsubj|plan VBP 0 root|to TO 4 mark|buy VB 2 xcomp|seats NNS 4 obj|for IN 7 case|guests NNS 5 nmod"
+    rows = "We PRP 2 nsubj|plan VBP 0 root|to TO 4 mark|buy VB 2 xcomp|seats NNS 4 obj|"
+    rows += "for IN 7 case|guests NNS 5 nmod"
     conllu = "".join(
         "{0}\t{1}\t{1}\tX\t{2}\t_\t{3}\t{4}\t_\t_\n".format(n, *row.split())
         for n, row in enumerate(rows.split("|"), 1)
@@ -119,7 +120,8 @@ def tiny_models(gum, tmp_path_factory):
         module.main([*map(str, paths), "--wordvec_pretrain_file", pretrain, *shared.split()])
         return {f"{name}_model_path": str(folder / f"{name}.pt"), f"{name}_pretrain_path": pretrain}
 
-    small = "--no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --num_layers 1 --max_steps 10 --eval_interval 10"
+    small = "--no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --num_layers 1"
+    small += " --max_steps 10 --eval_interval 10"
     (folder / "resources.json").write_text(
         json.dumps({"en": {"packages": {"default": {}}}}), encoding="utf-8"
     )
@@ -135,7 +137,8 @@ def tiny_models(gum, tmp_path_factory):
             constituency_parser,
             "constituency",
             "train.mrg",
-            "--epochs 1 --epoch_size 60 --no_multistage --no_retag --hidden_size 16 --pattn_num_layers 0 --lattn_d_proj 0",
+            "--epochs 1 --epoch_size 60 --no_multistage --no_retag "
+            "--hidden_size 16 --pattn_num_layers 0 --lattn_d_proj 0",
         ),
     }
     patch.undo()

@@ -1,0 +1,48 @@
+"""The manual's Python examples run, its commands name real options, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+import pytest
+
+from relextract.cli.main import cli
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+
+
+def blocks(page, language):
+    return re.findall(rf"^```(?:{language})\n(.*?)^```", PAGES[page].read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.filterwarnings("ignore::relextract.RelextractWarning")
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "tests/samples/teams.vtt", tmp_path / "meeting.vtt")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    names = {"__name__": "__main__"}
+    for block in blocks(page, "python"):
+        exec(compile(block, page, "exec"), names)
+    assert len(names) > 2
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_name_real_options(page):
+    lines = "".join(blocks(page, "sh|bash|console|shell")).replace("\\\n", " ")
+    for line in re.findall(r"^(?:\$ )?(?:relextract|python3? run\.py) (?!test|-)([^|>\n]*)", lines, re.M):
+        words, command = shlex.split(line, comments=True), cli
+        while isinstance(command, click.Group):
+            command = command.get_command(click.Context(cli), words.pop(0))
+            assert command, line
+        options = {name for parameter in command.params for name in parameter.opts + parameter.secondary_opts}
+        assert {word for word in words if re.match(r"--?[a-z]", word)} <= options | {"--help"}, line
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page].read_text(encoding="utf-8"))
+    assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
