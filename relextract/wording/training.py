@@ -71,7 +71,8 @@ def fit_phraser(posteriors: Sequence[Posterior]) -> Phraser:
     starts = np.cumsum([0, *sizes[:-1]])
 
     def log_softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-        return scores - np.repeat(np.logaddexp.reduceat(scores, starts), sizes)
+        totals: NDArray[np.float64] = np.logaddexp.reduceat(scores, starts)
+        return scores - np.repeat(totals, sizes)
 
     overlaps = np.array([overlap(draft.text, gold) for found, gold in groups for draft in found])
     target = np.exp(log_softmax(overlaps / _TEMPERATURE))
