@@ -1,7 +1,8 @@
 """Posterior regularization for the categorical sites of a Pyro guide."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from relextract.constraints.constraint import Constraint
@@ -26,19 +27,13 @@ __all__ = [
     "report",
 ]
 
-_MODULES = {
-    "constraint": ("Constraint",),
-    "families": ("FAMILIES", "Thresholds", "paper_constraints"),
-    "projection": ("Projection", "project"),
-    "regularizer": ("Regularizer", "SiteOutcomes"),
-    "reports": ("ConstraintReport", "format_reports", "report"),
-    "system": ("System",),
-}
-
-
-def __getattr__(name: str) -> Any:
-    # Only the regularizer needs Pyro, which takes seconds to import.
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+# Only the regularizer needs Pyro, which takes seconds to import.
+__getattr__ = lazy_exports(
+    __name__,
+    constraint=["Constraint"],
+    families=["FAMILIES", "Thresholds", "paper_constraints"],
+    projection=["Projection", "project"],
+    regularizer=["Regularizer", "SiteOutcomes"],
+    reports=["ConstraintReport", "format_reports", "report"],
+    system=["System"],
+)

@@ -1,8 +1,14 @@
 """Unsupervised relation extraction under posterior constraints (Wang and Cardie 2012)."""
 
+from typing import TYPE_CHECKING
+
 from relextract.relations.candidates import Candidate, Candidates
 from relextract.relations.model import RelationModel
 from relextract.relations.posterior import Instance, Posterior, RelationType, relation_types
+from relextract.resources.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from relextract.relations.program import RelationProgram
 
 __all__ = [
     "Candidate",
@@ -10,6 +16,10 @@ __all__ = [
     "Instance",
     "Posterior",
     "RelationModel",
+    "RelationProgram",
     "RelationType",
     "relation_types",
 ]
+
+# Applying a fitted model must not pay for importing Pyro.
+__getattr__ = lazy_exports(__name__, program=["RelationProgram"])

@@ -11,14 +11,14 @@ from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds
 from relextract.constraints.system import check_constraints
 from relextract.documents import DecisionDocument, Summary
-from relextract.features import AnalysedDocument, FeatureSet, Phrase
+from relextract.features import AnalysedDocument, FeatureSet
 from relextract.relations import storage
 from relextract.relations.candidates import Candidates
 from relextract.relations.inference import DEFAULT_RESTARTS, STAGES, Inference
 from relextract.relations.posterior import Posterior
 from relextract.relations.presets import PRESETS
 from relextract.relations.stage import Stage
-from relextract.relations.vocabulary import Description, describe
+from relextract.relations.vocabulary import Description, stage_inputs
 from relextract.resources.errors import InputError, check_choice
 from relextract.syntax.parse import Parser
 from relextract.syntax.parsing import PARSERS
@@ -172,10 +172,7 @@ class RelationModel:
         self, analysed: Sequence[AnalysedDocument], features: FeatureSet, cues: Sequence[Posterior] | None
     ) -> tuple[Candidates, list[Description]]:
         """The cue stage's candidates and features or, given that stage's posteriors, the content stage's."""
-        candidates = Candidates.of(analysed, pronouns=cues is None)
-        if cues is None:
-            return candidates, describe(candidates, features.for_cues(), [list[Phrase]()] * len(analysed))
-        return candidates, describe(candidates, features, [self.preset.cues(posterior) for posterior in cues])
+        return stage_inputs(analysed, features, None if cues is None else list(map(self.preset.cues, cues)))
 
     def _inference(self, stage: str) -> Inference:
         return Inference(self.inference, stage, self.seed, self.restarts, self.own_program)

@@ -63,14 +63,17 @@ class RelationType:
     indicators: tuple[tuple[str, int], ...]
 
 
-def relation_types(posteriors: Iterable[Posterior], *, top: int = 5) -> list[RelationType]:
+def relation_types(
+    posteriors: Iterable[Posterior], *, top: int = 5, pronouns_only: bool = False
+) -> list[RelationType]:
     """Describe each type by its `top` commonest (indicator, argument) instances and indicators.
 
     Words count once however many documents share their utterance. Among equals, instances that match
-    a syntactic pattern come first, then the likelier.
+    a syntactic pattern come first, then the likelier. `pronouns_only` lists just the decision cues.
     """
     documents = list(posteriors)
     found = [(posterior.analysed, instance) for posterior in documents for instance in posterior.instances()]
+    found = [(analysed, i) for analysed, i in found if not pronouns_only or analysed.is_pronoun(i.argument)]
     found.sort(key=lambda f: (not f[0].pattern(f[1].indicator, f[1].argument), -f[1].probability))
     spoken: list[dict[object, tuple[str, str]]] = [{} for _ in (documents[0].absent if documents else ())]
     for analysed, instance in found:

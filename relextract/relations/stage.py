@@ -14,7 +14,7 @@ from relextract.constraints.system import System
 from relextract.relations.ascent import Objective
 from relextract.relations.candidates import Candidates
 from relextract.relations.inference import Inference
-from relextract.relations.mean_field import Concentrations
+from relextract.relations.mean_field import PRIOR, Concentrations
 from relextract.relations.observations import LOCATIONS
 from relextract.relations.posterior import Posterior
 from relextract.relations.vocabulary import Description, Vocabulary
@@ -81,6 +81,23 @@ class Stage:
     def _project(self, logits: Floats, system: System) -> Projection:
         start = system.expand(self.multipliers)
         return project(logits, system, start=start, freeze_corpus=True, gap=_DOCUMENT_GAP)
+
+    def feature_information(self) -> dict[str, dict[str, float]]:
+        """By kind of mention and feature, the bits that an instance's value gives about its type.
+
+        They are counted on the training documents, which flatters features with many values.
+        """
+        counts = np.maximum(self.concentrations.selected - PRIOR, 1e-12)
+        tables = iter(np.split(counts, self.vocabulary.features.starts[1:], axis=1))
+
+        def bits(table: Floats) -> float:
+            joint = table / table.sum()
+            return float((joint * np.log2(joint / np.outer(joint.sum(1), joint.sum(0)))).sum())
+
+        return {
+            kind: {name: bits(next(tables)) for name in names}
+            for kind, names in self.vocabulary.values.items()
+        }
 
     def to_stored(self) -> tuple[dict[str, Any], dict[str, Floats]]:
         """What goes into JSON, and what into tensors."""

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from relextract.constraints.layout import Layout
-from relextract.features import FeatureSet, Phrase
+from relextract.features import AnalysedDocument, FeatureSet, Phrase
 from relextract.relations.candidates import Candidates
 from relextract.relations.observations import Observations, uniform_within_locations
 
@@ -16,10 +16,17 @@ Description = tuple[str, Mapping[str, str]]
 """A mention's kind ("indicator" or "argument") and its value of each feature."""
 
 
-def describe(
-    candidates: Candidates, features: FeatureSet, cues: Sequence[Sequence[Phrase]]
-) -> list[Description]:
-    """Every document's indicators, then its arguments. `cues` holds each document's cue indicators."""
+def stage_inputs(
+    documents: Sequence[AnalysedDocument], features: FeatureSet, cues: Sequence[Sequence[Phrase]] | None
+) -> tuple[Candidates, list[Description]]:
+    """A stage's candidates, and the features of every document's indicators and then its arguments.
+
+    Without `cues`, which hold each document's cue indicators, that is the cue stage: it lacks Table 3's
+    features, and allows bare pronouns as arguments.
+    """
+    candidates = Candidates.of(documents, pronouns=cues is None)
+    if cues is None:
+        features, cues = features.for_cues(), [()] * len(documents)
     of_indicators = features.indicator_names
     descriptions: list[Description] = []
     for document, document_cues in zip(candidates.documents, cues, strict=True):
@@ -30,7 +37,7 @@ def describe(
                 ("indicator", {name: values[name] for name in of_indicators if name in values})
             )
         descriptions.extend(("argument", values) for values in described[len(indicators) :])
-    return descriptions
+    return candidates, descriptions
 
 
 class Vocabulary:
