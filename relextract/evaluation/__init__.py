@@ -1,7 +1,8 @@
 """ROUGE, and the comparison of summarization systems."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from relextract.evaluation.clustering import score_clusters
@@ -28,22 +29,14 @@ __all__ = [
 ]
 
 # Exports are lazy because `evaluate` imports the baselines, which import this package's measures.
-_MODULES = {
-    "METRICS": "rouge",
-    "Comparison": "comparison",
-    "Rouge": "rouge",
-    "RougeReport": "rouge_files",
-    "Score": "rouge",
-    "Scores": "scores",
-    "content_stems": "stems",
-    "evaluate": "comparing",
-    "score_clusters": "clustering",
-    "score_files": "rouge_files",
-    "score_summaries": "matching",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(
+    __name__,
+    clustering=["score_clusters"],
+    comparing=["evaluate"],
+    comparison=["Comparison"],
+    matching=["score_summaries"],
+    rouge=["METRICS", "Rouge", "Score"],
+    rouge_files=["RougeReport", "score_files"],
+    scores=["Scores"],
+    stems=["content_stems"],
+)

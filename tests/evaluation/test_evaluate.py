@@ -1,14 +1,17 @@
 import csv
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from relextract.baselines import SYSTEMS, System, find_system
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Corpus
+from relextract.decisions import MeetingDecisions
 from relextract.documents import Summary
-from relextract.evaluation import evaluate
+from relextract.evaluation import evaluate, finding
+from relextract.evaluation.paper import TABLE_4
 from relextract.evaluation.tables import Table
 from relextract.resources.errors import InputError, RelextractWarning
 
@@ -98,6 +101,32 @@ def test_training_meetings_are_marked_and_the_test_split_is_added(with_splits):
     assert "(seen)" not in evaluate(with_splits, systems=[oracle], split="test").render()
 
 
+def test_community_clusters_are_headed_by_meetings_that_the_encoder_never_saw(with_splits, monkeypatch):
+    training = frozenset(meeting.id for meeting in with_splits.meetings[:2])
+    monkeypatch.setattr("relextract.evaluation.comparing.clusters_trained_on", lambda _: training)
+    comparison = evaluate(with_splits, systems=[], clusters="community")
+    assert [section.scope for section in comparison.sections] == ["test", "all"]
+    labels = [table.rows[0][0] for table in comparison.tables() if table.title.startswith("ROUGE")]
+    assert labels == ["whole", "whole (seen)"]
+    assert comparison["whole"].scores.mean().f > 0.4
+
+
+def test_end_to_end_results_come_in_every_format(run_cli, own_folder, tmp_path, monkeypatch):
+    def find_nothing(meeting):
+        return MeetingDecisions(meeting, ())
+
+    monkeypatch.setattr(
+        finding, "evaluate_end_to_end", partial(finding.evaluate_end_to_end, summarizer=find_nothing)
+    )
+    result = run_cli("evaluate", own_folder, "--end-to-end", "-o", tmp_path / "out")
+    assert "From raw words on own (all)" in result.stdout
+    figures = json.loads((tmp_path / "out" / "results.json").read_bytes())["systems"]["summarize"]
+    row = next(csv.DictReader((tmp_path / "out" / "results.csv").read_text("utf-8").splitlines()))
+    assert (
+        (figures["meetings"], figures["reported"]) == (int(row["meetings"]), int(row["reported"])) == (2, 0)
+    )
+
+
 def test_the_focus_picks_the_summary_section(toy_meeting):
     corpus = Corpus(
         "ami", (toy_meeting(["Ann orders paint"], {"Ann orders paint.": [0]}, section="actions"),)
@@ -132,8 +161,6 @@ def test_icsi_scores_one_series(icsi):
 
 
 def test_the_default_table_has_every_row_of_the_paper():
-    from relextract.evaluation.paper import TABLE_4
-
     assert TABLE_4.keys() <= {system.name for system in SYSTEMS}
 
 
