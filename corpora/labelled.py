@@ -64,7 +64,7 @@ def is_meeting_json(data: object) -> bool:
     if "schema" in data or not isinstance(utterances, list):
         return "schema" in data
     first = utterances[0] if utterances and isinstance(utterances[0], dict) else {}
-    if {*data, *first} & {"words", "confidence", "audio_url", "audio_duration"}:
+    if {*data, *first} & {"words", "confidence", "audio_url", "audio_duration"} or "text" in data:
         return False
     return "id" in first or "id" in data or isinstance(data.get("summary"), list)
 

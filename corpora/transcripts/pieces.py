@@ -19,8 +19,8 @@ _LATEST_FIRST_WORDS = 5 * 3600
 class Piece:
     """A cue, a turn, a line or a single word.
 
-    `fresh` marks the start of a paragraph or list item, where a sentence may begin though the
-    last one had no full stop.
+    `fresh` marks the start of a paragraph, where a sentence may begin though the last one had no
+    full stop. `listed` marks the start of a list item, where one always does.
     """
 
     speaker: str | None
@@ -28,6 +28,7 @@ class Piece:
     end: float | None
     text: str
     fresh: bool = False
+    listed: bool = False
 
 
 def notice_lines(name: str, lines: Sequence[int], noun: str, outcome: str) -> None:

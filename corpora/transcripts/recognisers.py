@@ -227,7 +227,8 @@ def _rejoined(words: list[dict[str, str]], tokens: list[str]) -> list[dict[str, 
     parts = iter(words)
     joined = []
     for token in tokens:
-        word, length = {}, 0
+        word: dict[str, str] = {}
+        length = 0
         while length < len(token):
             part = next(parts, None)
             if part is None or not token.startswith(text := part.get("text", "").strip(), length):

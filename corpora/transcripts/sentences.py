@@ -190,7 +190,11 @@ class _Splitter:
         new_piece = word.piece != after.piece
         fresh = new_piece and self.pieces[after.piece].fresh
         runs_on = self.cased and _is_lower(after)
-        if abs(gap) > _SILENCE or (stop and stop in _WIDE_STOPS):
+        if (
+            abs(gap) > _SILENCE
+            or (stop and stop in _WIDE_STOPS)
+            or (new_piece and self.pieces[after.piece].listed)
+        ):
             return True
         if fresh and not (self.punctuated and runs_on and not stop):
             return bool(stop) or not _dangles(word)

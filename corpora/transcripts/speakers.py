@@ -61,6 +61,9 @@ _NUMBERED = re.compile(r"(?:speaker|participant|person|spk)[ _]?(?:\d{1,3}|[a-z?
 
 def is_sound(text: str) -> bool:
     """Whether words in brackets describe a sound, as in "[Laughter]", and so name nobody."""
+    words = text.split()
+    if sum(word.istitle() and not (_SOUNDS.match(word) or word.endswith("ing")) for word in words) > 1:
+        return False
     return _SOUNDS.search(text) is not None or (text.islower() and text.endswith("ing"))
 
 
@@ -79,6 +82,7 @@ def _name_words(label: str) -> list[str]:
 def is_remark(label: str) -> bool:
     """Whether this is a heading such as "Note", "Date" or "Action item 2"."""
     heading = " ".join(_name_words(label)).lower().rstrip("0123456789 #")
+    heading = re.sub(r"(?<=\w) [a-e]$", "", heading)
     return heading in _NOT_SPEAKERS or heading.rpartition(" ")[2].removesuffix("s") in _REMARK_ENDINGS
 
 

@@ -24,11 +24,11 @@ def without_surroundings(lines: list[Line]) -> tuple[list[Line], list[Line]]:
 def _end_of_notes(lines: list[Line]) -> int:
     """The index after the heading that parts a title or generated notes from the transcript."""
     end, has_notes = 0, False
-    for index, line in enumerate(lines[:-1]):
+    for index, line in enumerate(lines):
         if furniture.is_end_notice(line.text):
             break
         if furniture.is_transcript_heading(line.raw) and not line.raw.endswith((".", "?", "!")):
-            if has_notes or index - end < _TITLE_LINES:
+            if has_notes or (index - end < _TITLE_LINES and index + 1 < len(lines)):
                 end, has_notes = index + 1, False
         else:
             has_notes = has_notes or furniture.is_notes_heading(line.raw)

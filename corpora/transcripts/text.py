@@ -79,12 +79,8 @@ def _pieces(lines: list[Line], openings: Openings, first: int) -> tuple[list[Pie
             continue
         if not text:
             continue
-        fresh = (
-            (opened and start is None)
-            or line.bullet
-            or (start is None and _starts_afresh(lines, index, stopless))
-        )
-        pieces.append(Piece(speaker, _seconds(start), _seconds(end), text, fresh))
+        fresh = (opened and start is None) or (start is None and _starts_afresh(lines, index, stopless))
+        pieces.append(Piece(speaker, _seconds(start), _seconds(end), text, fresh, line.bullet))
         stamps += [start] if start else []
         start, end, opened = None, None, False
     return pieces, stamps, headings
@@ -97,7 +93,7 @@ def _starts_afresh(lines: list[Line], index: int, stopless: bool) -> bool:
     if line.after_blank or (label is not None and is_remark(label)):
         return True
     return (
-        stopless
+        (stopless or before.bullet)
         and len(before.raw) < _WRAPPED_CHARACTERS
         and line.text[0].isupper()
         and not line.text.startswith(("I ", "I'", "I’"))

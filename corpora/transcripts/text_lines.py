@@ -1,9 +1,10 @@
 """Cuts a text transcript into lines, and takes off their Markdown and their leading times."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
-from relextract.corpora.transcripts.speakers import split_label
+from relextract.corpora.transcripts.speakers import is_name, split_label
 from relextract.corpora.transcripts.times import STAMP
 
 _DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:,? |T)"
@@ -17,6 +18,7 @@ _TIMES = (
 )
 _BARE_TIME = re.compile(rf"(?:{_DATE}|@)?({STAMP})(?:{_TO}({STAMP}))?(?=$|[\s|]|: ){_AFTER}")
 
+_RUN_IN_LABEL = re.compile(r"(?<=[.?!…])(?<!Mr\.|Ms\.|Dr\.) {1,2}(?=([^\W\d][^:.?!\n]{0,40}): )")
 _MARKDOWN = re.compile(r"\*\*|^#{1,6} ", re.MULTILINE)
 _PREFIX = re.compile(r"(?:>{1,3} ?){0,3}(?:(#{1,6})\s+|([-*+•◦▪●○–—·]|\d{1,3}[.)])\s+(?:\[[ xX]\] )?)?")
 _RULE = re.compile(r"[-=_*~#>\s]+|```\w{0,20}")
@@ -45,7 +47,7 @@ def text_lines(text: str, name: str) -> list[Line]:
     markdown = name.lower().endswith((".md", ".markdown")) or _MARKDOWN.search(text) is not None
     lines: list[Line] = []
     after_blank = True
-    for number, raw in enumerate(text.replace("\u202f", " ").split("\n"), 1):
+    for number, raw in enumerate(_restore_breaks(text).replace("\u202f", " ").split("\n"), 1):
         raw = raw.strip().lstrip("\u200e\u200f")
         if not raw or _RULE.fullmatch(raw):
             if lines and not after_blank and raw.startswith("==="):
@@ -65,6 +67,15 @@ def text_lines(text: str, name: str) -> list[Line]:
             after_blank = False
     _take_times(lines)
     return lines
+
+
+def _restore_breaks(text: str) -> str:
+    """Pasting can run all turns into one line. Break it before each name that keeps following a sentence."""
+    counts = Counter(match[1] for match in _RUN_IN_LABEL.finditer(text))
+    names = {label for label, count in counts.items() if count > 1 and is_name(label)}
+    if sum(counts[name] for name in names) <= 2 * text.strip().count("\n") + 2:
+        return text
+    return _RUN_IN_LABEL.sub(lambda match: "\n" if match[1] in names else match[0], text)
 
 
 def _may_be_numbered(number: str, lines: list[Line], after_blank: bool) -> bool:

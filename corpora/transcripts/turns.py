@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from itertools import pairwise
 from typing import NamedTuple
 
 from relextract.corpora.transcripts.furniture import is_date
@@ -119,6 +120,9 @@ def _chosen(lines: list[Line], found: Openings) -> Openings:
             or (line.text and not line.heading and not (index - 1 in found and not found[index - 1].text))
         ]
     )
+    if _opens_most_blocks(lines, {index for index, opening in found.items() if opening.speaker in speakers}):
+        starters = (opening.speaker for index, opening in found.items() if lines[index].after_blank)
+        speakers |= set(filter(is_plausible, starters))
     counts = Counter(opening.speaker for opening in found.values())
     return {
         index: opening
@@ -133,6 +137,12 @@ def _chosen(lines: list[Line], found: Openings) -> Openings:
     }
 
 
+def _opens_most_blocks(lines: list[Line], openings: Collection[int]) -> bool:
+    """Whether blank lines part the turns, so that whatever follows one is likely a name too."""
+    blocks = [index for index, line in enumerate(lines) if line.after_blank]
+    return len(blocks) > 3 and sum(index in openings for index in blocks) >= 0.75 * len(blocks)
+
+
 def _bracketed(lines: list[Line]) -> Openings:
     """As in "[Ana] ...", "<Ana> ..." or "(Ana) ..."."""
     found = {}
@@ -141,7 +151,8 @@ def _bracketed(lines: list[Line]) -> Openings:
             name = (match[1] or match[2] or match[3]).strip()
             if len(name) > (match[3] is not None) and not is_sound(name):
                 found[index] = Opening(name, line.text[match.end() :])
-    return _chosen(lines, found) if 5 * len(found) >= len(lines) else {}
+    named = len(found) > 1 or any(is_name(opening.speaker) for opening in found.values())
+    return _chosen(lines, found) if named and 5 * len(found) >= len(lines) else {}
 
 
 def _dashed(lines: list[Line]) -> Openings:
@@ -177,6 +188,11 @@ def _alone(lines: list[Line]) -> Openings:
             del found[above]
         if is_opening:
             found[index] = Opening(line.text)
+    if _opens_most_blocks(lines, found):
+        for index, (line, below) in enumerate(pairwise(lines)):
+            heads_block = line.after_blank and not below.after_blank and index + 1 not in found
+            if heads_block and line.text in counts and is_plausible(line.text):
+                found[index] = Opening(line.text)
     timed = sum(not times.isdisjoint((index - 1, index, index + 1)) for index in found)
     recurring = sum(counts[opening.speaker] > 1 for opening in found.values())
     habit = 2 * recurring >= len(found) and 12 * len(found) >= len(lines) and 3 * len(found) >= len(times)

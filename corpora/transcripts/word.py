@@ -8,13 +8,12 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from relextract.corpora.transcripts.archives import open_archive, read_member
-from relextract.corpora.transcripts.limits import MAX_LINES, MAX_NESTING
+from relextract.corpora.transcripts.limits import MAX_NESTING, MAX_XML_TAGS
 from relextract.resources.errors import InputError
 
 _DOCUMENT = re.compile(r"word/document\d*\.xml")
 _HIDDEN = ("del", "moveFrom", "Fallback", "tabs", "pPrChange")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_MAX_ELEMENTS = 2 * MAX_LINES
 
 
 def word_paragraphs(data: bytes, name: str) -> list[str]:
@@ -28,6 +27,8 @@ def word_paragraphs(data: bytes, name: str) -> list[str]:
         if document is None:
             raise InputError(f"{name}: this is {_describe(members)}")
         xml = read_member(archive, document, name)
+    if xml.count(b"<") > MAX_XML_TAGS:
+        raise InputError(f"{name}: the document is too large: the limit is {MAX_XML_TAGS:,} XML tags")
     body = _Body(name)
     parser = DefusedXMLParser(target=body, forbid_dtd=True)
     try:
@@ -61,20 +62,15 @@ class _Body:
         self.parts: list[str] = []
         self.open: list[str] = []
         self.marker = ""
-        self.hidden = self.tables = self.elements = 0
+        self.hidden = self.tables = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         space, _, local = tag.rpartition("}")
         local = local if "wordprocessingml" in space or local == "Fallback" else ""
         self.open.append(local)
-        self.elements += 1
         if len(self.open) > MAX_NESTING:
             raise InputError(
                 f"{self.name}: the document is nested too deeply: the limit is {MAX_NESTING} levels"
-            )
-        if self.elements > _MAX_ELEMENTS:
-            raise InputError(
-                f"{self.name}: the document is too large: the limit is {_MAX_ELEMENTS:,} XML elements"
             )
         self.hidden += local in _HIDDEN
         self.tables += local == "tbl"

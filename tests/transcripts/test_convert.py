@@ -60,6 +60,7 @@ BAD_FILES = {
         b"May 3, 2026\nRoof - Transcript\n00:00:00\n\nTranscription ended after 00:00:09\n",
         "no speech",
     ),
+    "notes.txt": (b"Summary\nThey agreed.\n\nTranscript\n", "no speech found"),
     "marks.txt": (b"... ?!\n", "no speech found"),
     "random.txt": (random.Random(0).randbytes(3000), "binary"),
     "zeros.vtt": (bytes(3000), "binary"),

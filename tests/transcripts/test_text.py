@@ -147,6 +147,7 @@ def test_untidy_name_that_speaks_once_is_kept_as_written(read, pattern, name):
         "Action item 2",
         "The short version",
         "My view",
+        "Option A",
         "Biggest worry",
         "Final Decision",
     ],
@@ -181,6 +182,13 @@ def test_list_items_without_full_stops_stay_apart(read):
     )
     assert reading.texts == ["roof leaks again", "agreed to fix it in May", "Paint it blue"]
     assert "2 headings skipped (lines 1, 6)" in reading.notices
+
+
+@pytest.mark.parametrize("pattern", ["{name}\n{text}\n\n", "{name}: {text}\nAnd more.\nAnd more.\n\n"])
+@pytest.mark.parametrize("name", ["maren", "Jo | Silence Labs"])
+def test_odd_name_is_believed_where_every_block_has_one(read, pattern, name):
+    reading = read(written(pattern) + written(pattern, [*TURNS[:3], (name, "Fine.")]))
+    assert reading.turns[-1][0] == name
 
 
 def test_lower_case_notes(read):
@@ -286,3 +294,12 @@ def test_long_notes_with_a_stray_label_are_kept(read):
     items = [f"agreed to repair window {n}" for n in range(30)]
     notes = "Notes\n" + "".join(f"- {item}\n" for item in items) + "Bo: Fine.\nBo: Done.\n"
     assert read(notes).texts[:30] == items
+
+
+def test_list_inside_a_turn(read):
+    reading = read("Ana: Ready?\nBo: Two ways:\n- paint it\n- sell it\nAna: Paint.\n")
+    assert reading.texts == ["Ready?", "Two ways:", "paint it", "sell it", "Paint."]
+
+
+def test_turns_run_into_one_line(read):
+    assert read(written("{name}: {text} ") * 2).turns == TURNS * 2
