@@ -65,6 +65,7 @@ def coordinate_ascent(
     multipliers: Floats | None = None,
     *,
     threshold: float = THRESHOLD,
+    max_iterations: int = MAX_ITERATIONS,
 ) -> Run:
     """Iterate until the penalised free energy falls by less than `threshold` of itself. It never rises.
 
@@ -76,7 +77,7 @@ def coordinate_ascent(
     logits = mean_field.choice_logits(observations, logs)
     latest = project(logits, system, start=multipliers, max_steps=0)
     history = [objective(observations, start, logs, latest)]
-    while len(history) < MAX_ITERATIONS:
+    for _ in range(max_iterations):
         concentrations = mean_field.update(observations, latest.probabilities)
         logs = mean_field.expected_logs(concentrations, observations.features)
         previous_logits, logits = logits, mean_field.choice_logits(observations, logs)

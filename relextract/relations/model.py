@@ -16,7 +16,7 @@ from relextract.relations import storage
 from relextract.relations.candidates import Candidates
 from relextract.relations.inference import DEFAULT_RESTARTS, STAGES, Inference
 from relextract.relations.posterior import Posterior
-from relextract.relations.presets import PRESETS
+from relextract.relations.presets import find_preset
 from relextract.relations.stage import Stage
 from relextract.relations.vocabulary import Description, stage_inputs
 from relextract.resources.errors import InputError, check_choice
@@ -57,14 +57,13 @@ class RelationModel:
         for name, value, least in (("relations", relations, 1), ("restarts", restarts, 1), ("seed", seed, 0)):
             if not isinstance(value, int | np.integer) or value < least:
                 raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
-        check_choice("preset", preset, PRESETS)
         if isinstance(parser, str):
             check_choice("parser", parser, PARSERS)
         if program is not None and inference != "svi":
             raise InputError('a changed program needs inference="svi": coordinate ascent is derived by hand')
         self.relations, self.seed, self.restarts = int(relations), int(seed), int(restarts)
         self.parser, self.inference, self.own_program = parser, inference, program
-        self.preset = PRESETS[preset]
+        self.preset = find_preset(preset)
         changes = asdict(thresholds) if isinstance(thresholds, Thresholds) else dict(thresholds or {})
         for name in changes:
             check_choice("threshold", name, asdict(self.preset.thresholds))

@@ -8,6 +8,7 @@ from relextract.constraints.families import Thresholds, paper_constraints
 from relextract.documents import DecisionDocument, Summary
 from relextract.features import AnalysedDocument, FeatureSet, Phrase, analyse
 from relextract.relations.posterior import Posterior
+from relextract.resources.errors import check_choice
 from relextract.syntax.parse import Parser
 
 
@@ -40,4 +41,15 @@ class Preset:
         return posterior.summary(posterior.instances())
 
 
-PRESETS: dict[str, Preset] = {preset.name: preset for preset in (Preset(),)}
+PRESETS = ("paper", "best")
+
+
+def find_preset(name: str) -> Preset:
+    """The preset of that name."""
+    check_choice("preset", name, PRESETS)
+    if name == "paper":
+        return Preset()
+    # Imported here since it subclasses `Preset`.
+    from relextract.best.unsupervised import BestPreset
+
+    return BestPreset()

@@ -91,7 +91,7 @@ class RelationProgram:
             with self._documents(documents):
                 # 2. In each document it draws a segment or "no instance", then an utterance, then a pair.
                 log_prior = self.log_prior(batch, logs)
-                choice = pyro.sample("choice", dist.Categorical(logits=log_prior))
+                choice = pyro.sample("choice", _WideCategorical(logits=log_prior))
                 # Categorical renormalises, but what λ gives to a segment without candidates is lost.
                 pyro.factor("segment_has_pairs", log_prior.logsumexp(-1))
                 # 3 and 4. Every word and constituent draws its features.
@@ -157,6 +157,14 @@ class RelationProgram:
     def _documents(self, documents: Integers | None) -> Any:
         subsample = None if documents is None else torch.as_tensor(documents)
         return pyro.plate("documents", self.observations.layout.items, subsample=subsample, dim=-1)
+
+
+class _WideCategorical(dist.Categorical):
+    """Scores enumerated values by indexing. Torch broadcasts them, at a cost of C squared in the gradient."""
+
+    def log_prob(self, value: torch.Tensor) -> torch.Tensor:
+        result: torch.Tensor = Vindex(self.logits)[..., value]
+        return result
 
 
 def _positive(name: str, logarithm: torch.Tensor) -> torch.Tensor:
