@@ -1,0 +1,78 @@
+"""The trained parts of detection together, saved and loaded as one."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from relextract.corpora.meeting import Meeting
+from relextract.corpora.speech import clean_speech
+from relextract.detection.context import ContextModel, describe, worth_reading
+from relextract.detection.cues import CueModel
+from relextract.detection.encoder import ActEncoder
+from relextract.detection.linear import Logistic
+from relextract.detection.scores import Scores, score_in_context
+from relextract.resources.errors import InputError
+from relextract.resources.stored import load_model, save_model
+
+SHIPPED = Path(__file__).with_name("shipped")
+_KIND = "detector"
+_VERSION = 1
+
+
+def score_meeting(
+    meeting: Meeting, cues: CueModel, encoder: ActEncoder, contexts: Sequence[ContextModel]
+) -> Scores:
+    """Run the first pass, the encoder and the context models over a meeting that has utterances."""
+    texts = [clean_speech(utterance.text).text for utterance in meeting.utterances]
+    cue_logits = cues.score(texts)
+    read = worth_reading(texts, cue_logits)
+    descriptions = describe(texts, cue_logits, read, encoder.read([texts[index] for index in read]))
+    return score_in_context(texts, [u.speaker for u in meeting.utterances], descriptions, contexts)
+
+
+@dataclass(frozen=True)
+class Detector:
+    """`trained_on` holds the ids of the corpus meetings on whose labels any part was fitted."""
+
+    cues: CueModel
+    encoder: ActEncoder
+    contexts: Sequence[ContextModel]
+    linker: Logistic
+    calibrator: Logistic
+    trained_on: frozenset[str]
+
+    def score(self, meeting: Meeting) -> Scores:
+        return score_meeting(meeting, self.cues, self.encoder, self.contexts)
+
+    def save(self, folder: str | Path) -> None:
+        """Write the trained weights in half precision. MiniLM's own are not among them."""
+        tensors: dict[str, Tensor] = nn.ModuleList([self.encoder, *self.contexts]).state_dict()
+        tensors |= {"cues.weights": self.cues.weights, "cues.bias": self.cues.bias}
+        settings = {
+            "contexts": len(self.contexts),
+            "linker": asdict(self.linker),
+            "calibrator": asdict(self.calibrator),
+            "general_words": sorted(self.cues.general_words),
+            "trained_on": sorted(self.trained_on),
+        }
+        save_model(folder, _KIND, _VERSION, settings, {name: t.half() for name, t in tensors.items()})
+
+    @classmethod
+    def load(cls, folder: str | Path = SHIPPED) -> "Detector":
+        settings, stored = load_model(folder, _KIND, _VERSION)
+        tensors = {name: tensor.float() for name, tensor in stored.items()}
+        try:
+            cues = CueModel(
+                frozenset(settings["general_words"]), tensors.pop("cues.weights"), tensors.pop("cues.bias")
+            )
+            # Building layers draws random numbers, which must not move the caller's generator.
+            with torch.random.fork_rng(devices=[]):
+                encoder, contexts = ActEncoder(), [ContextModel() for _ in range(settings["contexts"])]
+            nn.ModuleList([encoder, *contexts]).eval().load_state_dict(tensors)
+            linker, calibrator = Logistic(**settings["linker"]), Logistic(**settings["calibrator"])
+            return cls(cues, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"]))
+        except (KeyError, TypeError, RuntimeError) as error:
+            raise InputError(f"{folder}: damaged detector ({type(error).__name__}: {error})") from error

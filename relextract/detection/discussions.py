@@ -1,0 +1,106 @@
+"""Joins the utterances that say the same decision, such as a proposal and the chair's summing-up."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from relextract.detection.acts import Role
+from relextract.detection.linear import Logistic
+from relextract.detection.scores import Floats, Scores
+from relextract.detection.subjects import overlap, subject_words
+from relextract.resources.sentences import embed_sentences
+
+REACH = 25
+"""How many utterances apart two parts of one discussion may be."""
+
+_LEAST_CONTENT = 0.1
+_REPLY_REACH = 6
+_SURE = 0.5
+
+
+@dataclass(frozen=True)
+class Discussion:
+    """A candidate decision: the indices of the utterances that may say it, the likeliest first."""
+
+    members: tuple[int, ...]
+
+    @property
+    def best(self) -> int:
+        return self.members[0]
+
+    @property
+    def first(self) -> int:
+        return min(self.members)
+
+    @property
+    def last(self) -> int:
+        return max(self.members)
+
+
+def embed(scores: Scores, indices: Sequence[int]) -> dict[int, Floats]:
+    """The untuned MiniLM embedding of each of these utterances, which unlike the act encoder keeps topic."""
+    return dict(zip(indices, embed_sentences([scores.texts[index] for index in indices]), strict=True))
+
+
+def link_features(scores: Scores, vectors: Mapping[int, Floats], early: int, late: int) -> dict[str, float]:
+    """What bears on two utterances saying the same decision."""
+    roles, between = scores.roles, scores.roles[early + 1 : late]
+    subjects = subject_words(scores.texts[early]), subject_words(scores.texts[late])
+    stated_early, stated_late = (float(roles[index, Role.STATEMENT]) for index in (early, late))
+    return {
+        "distance": math.log(late - early),
+        "similarity": float(vectors[early] @ vectors[late]),
+        "overlap": overlap(*subjects),
+        "any overlap": float(bool(subjects[0] & subjects[1])),
+        "new words": math.log1p(len(subjects[1] - subjects[0])),
+        "stated early": stated_early,
+        "stated late": stated_late,
+        "proposed late": float(roles[late, Role.PROPOSAL]),
+        "proposed then stated": float(roles[early, Role.PROPOSAL]) * stated_late,
+        "closed between": float(between[:, Role.CLOSING].max(initial=0)),
+        "stated between": float(between[:, Role.STATEMENT].max(initial=0)),
+        "proposed between": float(between[:, [Role.PROPOSAL, Role.REJECTED]].max(initial=0)),
+    }
+
+
+def find_candidates(scores: Scores) -> list[int]:
+    """The utterances that may say a decision, the likeliest first."""
+    ranked = np.argsort(-scores.content, kind="stable").tolist()
+    return [i for i in ranked if scores.content[i] >= _LEAST_CONTENT and subject_words(scores.texts[i])]
+
+
+def join_discussions(scores: Scores, vectors: Mapping[int, Floats], linker: Logistic) -> list[Discussion]:
+    """Each candidate, which `vectors` lists from the likeliest down, joins a likelier one or starts anew."""
+    groups: list[list[int]] = []
+    group_of: dict[int, int] = {}
+    for index in vectors:
+        nearby = sorted({group_of[i] for i in range(index - REACH, index + REACH + 1) if i in group_of})
+        links = {
+            group: max(
+                linker.probability(link_features(scores, vectors, *sorted((index, member))))
+                for member in groups[group][:2]
+            )
+            for group in nearby
+        }
+        chosen = max(links, key=links.__getitem__, default=None)
+        if chosen is None or links[chosen] < _SURE:
+            chosen = len(groups)
+            groups.append([])
+        groups[chosen].append(index)
+        group_of[index] = chosen
+    return sorted((Discussion(tuple(group)) for group in groups), key=lambda discussion: discussion.best)
+
+
+def replies(scores: Scores, members: Sequence[int]) -> list[int]:
+    """The uptake and closing words that follow these utterances, up to the next proposal or decision."""
+    found = []
+    for member in members:
+        for index in range(member + 1, min(member + 1 + 2 * _REPLY_REACH, len(scores.texts))):
+            role = scores.roles[index].argmax()
+            if role == Role.CLOSING or (role == Role.UPTAKE and index - member <= _REPLY_REACH):
+                found.append(index)
+            if role not in (Role.NONE, Role.UPTAKE, Role.REJECTION):
+                break
+    return sorted(set(found) - set(members))

@@ -1,0 +1,87 @@
+"""From a raw meeting to its decisions."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+from relextract.corpora.meeting import Meeting
+from relextract.detection.acts import Act
+from relextract.detection.confidence import confidence_features
+from relextract.detection.detector import Detector
+from relextract.detection.discussions import Discussion, embed, find_candidates, join_discussions, replies
+from relextract.detection.found import FoundDecision
+from relextract.detection.linear import Logistic
+from relextract.detection.revisions import as_finally_stood
+from relextract.detection.scores import Scores
+from relextract.documents import DecisionDocument
+from relextract.resources.errors import InputError
+
+_LEAST_CONFIDENCE = 0.2
+_SHARE_OF_BEST = 0.45
+_MOST_CONTENT = 4
+
+
+@cache
+def shipped_detector() -> Detector:
+    return Detector.load()
+
+
+def find_decisions(
+    meeting: Meeting, *, min_confidence: float | None = None, detector: Detector | None = None
+) -> list[FoundDecision]:
+    """The decisions that stood at the meeting's end, in spoken order, from its words and speakers alone.
+
+    Without `min_confidence`, the threshold fits the meeting: see `fitting_threshold`.
+    """
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
+    if not meeting.utterances:
+        return []
+    detector = detector or shipped_detector()
+    found = decisions_of(meeting, detector.score(meeting), detector.linker, detector.calibrator)
+    if min_confidence is None:
+        min_confidence = fitting_threshold([decision.confidence for decision in found])
+    return [decision for decision in found if decision.confidence >= min_confidence]
+
+
+def fitting_threshold(confidences: Sequence[float]) -> float:
+    """Where decisions are clearly stated, doubtful ones are mostly noise; where none is, they are all there is.
+
+    The threshold that maximises F is half of that F (Lipton et al. 2014), and the best confidences
+    estimate it. A meeting that more likely than not decided nothing gets no decisions.
+    """
+    best = sorted(confidences, reverse=True)[:3]
+    if math.prod(1 - confidence for confidence in best) > 0.55:
+        return math.inf
+    return max(_LEAST_CONFIDENCE, _SHARE_OF_BEST * sum(c * c for c in best) / sum(best))
+
+
+def standing_discussions(scores: Scores, linker: Logistic) -> list[Discussion]:
+    vectors = embed(scores, find_candidates(scores))
+    return as_finally_stood(scores, vectors, join_discussions(scores, vectors, linker))
+
+
+def decisions_of(
+    meeting: Meeting, scores: Scores, linker: Logistic, calibrator: Logistic
+) -> list[FoundDecision]:
+    """Every candidate, however doubtful."""
+    discussions = standing_discussions(scores, linker)
+    return [
+        _with_evidence(meeting, scores, discussion, calibrator.probability(features))
+        for discussion, features in zip(discussions, confidence_features(scores, discussions), strict=True)
+    ]
+
+
+def _with_evidence(
+    meeting: Meeting, scores: Scores, discussion: Discussion, confidence: float
+) -> FoundDecision:
+    strong = [i for i in discussion.members if scores.content[i] >= 0.3 * scores.content[discussion.best]]
+    members = strong[:_MOST_CONTENT]
+    evidence = {index: meeting.utterances[index] for index in sorted([*members, *replies(scores, members)])}
+    return FoundDecision(
+        DecisionDocument(meeting, tuple(evidence.values())),
+        evidence[discussion.best],
+        confidence,
+        tuple(evidence[index] for index in members),
+        {u.id: dict(zip(Act, scores.acts[index].tolist(), strict=True)) for index, u in evidence.items()},
+    )

@@ -1,0 +1,62 @@
+"""What the models make of each utterance of a meeting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from relextract.detection.acts import Act
+from relextract.detection.context import CUE_COLUMNS, WAS_READ, ContextModel, turn_taking
+from relextract.detection.encoder import ACT, CONTENT, REVISION
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Cleaned texts and probabilities, one row for each utterance.
+
+    `acts` [utterances, Act], `revision`, `own_content` and `cues` [utterances, CUES] go by an utterance's own
+    words. `roles` [utterances, Role] and `content`, of saying what a decision is, also go by its context.
+    """
+
+    texts: Sequence[str]
+    speakers: Sequence[str | None]
+    acts: Floats
+    revision: Floats
+    own_content: Floats
+    cues: Floats
+    roles: Floats
+    content: Floats
+
+    @cached_property
+    def words_before(self) -> NDArray[np.int64]:
+        """A clock that needs no times: the words spoken before each utterance, and last of all in total."""
+        return np.cumsum([0, *(len(text.split()) for text in self.texts)])
+
+
+@torch.no_grad()
+def score_in_context(
+    texts: Sequence[str], speakers: Sequence[str | None], descriptions: Tensor, models: Sequence[ContextModel]
+) -> Scores:
+    """Average the context models' logits for one meeting's `descriptions`."""
+    turns = turn_taking(speakers)[None]
+    outputs = [model(descriptions[None], turns) for model in models]
+    roles, content = (torch.cat(logits).mean(0) for logits in zip(*outputs, strict=True))
+    read = descriptions[:, WAS_READ]
+    acts = descriptions[:, ACT].softmax(-1) * read[:, None]
+    acts[:, Act.NONE] += 1 - read
+    return Scores(
+        texts,
+        speakers,
+        acts.numpy(),
+        (descriptions[:, REVISION].sigmoid() * read).numpy(),
+        (descriptions[:, CONTENT].sigmoid() * read).numpy(),
+        descriptions[:, CUE_COLUMNS].sigmoid().numpy(),
+        roles.softmax(-1).numpy(),
+        content.sigmoid().numpy(),
+    )

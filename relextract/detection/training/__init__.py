@@ -1,0 +1,1 @@
+"""Rebuilds the shipped detector: `python -m relextract.detection.training --help`."""

@@ -1,0 +1,36 @@
+"""The command that rebuilds the shipped detector."""
+
+from pathlib import Path
+
+import click
+
+from relextract.corpora import load_corpus
+from relextract.detection.training.building import Schedule, train_detector
+from relextract.detection.training.sources import gather_talks
+from relextract.resources.errors import RelextractError
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("corpora", nargs=-1, required=True)
+@click.option("--data", type=_FOLDER, default="data", help="The repository's folder of exchanges and labels.")
+@click.option("--seed", type=click.IntRange(0, 2**31), default=0)
+@click.option("-o", "--output", type=_FOLDER, required=True, help="Where to write the detector.")
+def command(corpora: tuple[str, ...], data: Path, seed: int, output: Path) -> None:
+    """Train the decision detector on CORPORA: AMI, ICSI and the Zoom calls. Takes about half an hour.
+
+    \b
+    Example, from the repository's root:
+      python -m relextract.detection.training ami icsi.zip zoom_calls.zip -o relextract/detection/shipped
+    """
+    try:
+        training, held_out = gather_talks([load_corpus(source) for source in corpora], data, seed)
+        output.mkdir(parents=True, exist_ok=True)
+        train_detector(training, held_out, Schedule(), seed).save(output)
+    except (RelextractError, OSError) as error:
+        raise click.ClickException(str(error)) from error
+
+
+if __name__ == "__main__":
+    command()

@@ -1,0 +1,46 @@
+"""Trains every part of the detector, in order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+
+from relextract.detection.detector import Detector, score_meeting
+from relextract.detection.training.fit_context import fit_context, read_stretches
+from relextract.detection.training.fit_cues import fit_cues
+from relextract.detection.training.fit_decoding import fit_calibrator, fit_linker
+from relextract.detection.training.fit_encoder import Sampler, fit_encoder
+from relextract.detection.training.talk import EXCHANGES, Talk
+from relextract.resources.progress import progress
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long to train. The defaults are those of the shipped detector."""
+
+    encoder_steps: int = 1400
+    context_steps: int = 700
+    context_models: int = 3
+
+
+def train_detector(
+    training: Sequence[Talk], held_out: Sequence[Talk], schedule: Schedule, seed: int
+) -> Detector:
+    """Only the confidence is fitted on `held_out`, so that it reflects meetings the models have not seen."""
+    cues, cue_scores = fit_cues(training, seed)
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        sampler = Sampler(training, cue_scores, cues.general_words, seed)
+        encoder = fit_encoder(sampler, schedule.encoder_steps).eval()
+        stretches = read_stretches(training, cue_scores, cues, encoder, seed)
+        contexts = []
+        for own_seed in range(seed, seed + schedule.context_models):
+            torch.manual_seed(own_seed)
+            contexts.append(fit_context(stretches, schedule.context_steps, own_seed))
+    linker = fit_linker(stretches, contexts, seed)
+    scored = [
+        (talk.meeting, score_meeting(talk.meeting, cues, encoder, contexts))
+        for talk in progress(held_out, "Reading the held-out meetings")
+    ]
+    seen = frozenset(talk.meeting.id for talk in (*training, *held_out) if talk.domain != EXCHANGES)
+    return Detector(cues, encoder, contexts, linker, fit_calibrator(scored, linker), seen)

@@ -1,0 +1,80 @@
+"""Fits the two small regressions that turn utterance scores into decisions: links and confidence."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+
+from relextract.corpora.meeting import Meeting
+from relextract.detection.confidence import confidence_features
+from relextract.detection.context import ContextModel
+from relextract.detection.discussions import REACH, embed, link_features
+from relextract.detection.finding import standing_discussions
+from relextract.detection.linear import Logistic
+from relextract.detection.scores import Scores, score_in_context
+from relextract.detection.training.fit_context import STRETCH, Stretches
+from relextract.detection.training.stitching import Described, Stitcher
+from relextract.detection.training.talk import EXCHANGES
+from relextract.evaluation.finding_measure import match_anchors
+
+_STITCHED_MEETINGS = 150
+_REPEATS = 4
+
+
+def fit_logistic(rows: Sequence[Mapping[str, float]], targets: Sequence[bool], strength: float) -> Logistic:
+    """`strength` is the L2 penalty on the weights."""
+    names = list(rows[0])
+    features = np.array([[row[name] for name in names] for row in rows])
+    regression = LogisticRegression(C=1 / strength, max_iter=1000).fit(features, targets)
+    weights = dict(zip(names, regression.coef_[0].round(4).tolist(), strict=True))
+    return Logistic(weights, round(float(regression.intercept_[0]), 4))
+
+
+def _pairs(
+    lines: Sequence[Described], models: Sequence[ContextModel]
+) -> Iterator[tuple[dict[str, float], bool]]:
+    examples = [line.example for line in lines]
+    members = [i for i, example in enumerate(examples) if example.content and example.decision is not None]
+    if len(members) > 1:
+        rows = torch.stack([line.row for line in lines])
+        scores = score_in_context([e.text for e in examples], [e.speaker for e in examples], rows, models)
+        vectors = embed(scores, members)
+        for early, late in combinations(members, 2):
+            if late - early <= REACH:
+                same = examples[early].decision == examples[late].decision
+                yield link_features(scores, vectors, early, late), same
+
+
+def fit_linker(stretches: Stretches, models: Sequence[ContextModel], seed: int) -> Logistic:
+    """Learns from AMI, from stitched meetings, and most from exchanges that hold several decisions.
+
+    Only those have neighbouring decisions in one field, which are the hard ones to tell apart.
+    """
+    stitcher = Stitcher(stretches[EXCHANGES], seed)
+    meetings = [*stretches["ami"], *(stitcher.meeting(STRETCH) for _ in range(_STITCHED_MEETINGS))]
+    pairs = [pair for lines in meetings for pair in _pairs(lines, models)]
+    for lines in stretches[EXCHANGES]:
+        if len({line.example.decision for line in lines} - {None}) > 1:
+            pairs += list(_pairs(lines, models)) * _REPEATS
+    return fit_logistic([row for row, _ in pairs], [same for _, same in pairs], strength=0.5)
+
+
+def calibration_rows(
+    meeting: Meeting, scores: Scores, linker: Logistic
+) -> list[tuple[dict[str, float], bool]]:
+    """Each discussion's features, and whether the finding measure counts it right, likelier ones first."""
+    discussions = standing_discussions(scores, linker)
+    ranked = sorted(
+        zip(discussions, confidence_features(scores, discussions), strict=True),
+        key=lambda pair: -scores.content[pair[0].best],
+    )
+    right = match_anchors(meeting, [meeting.utterances[discussion.best] for discussion, _ in ranked])
+    return [(row, hit) for (_, row), hit in zip(ranked, right, strict=True)]
+
+
+def fit_calibrator(held_out: Sequence[tuple[Meeting, Scores]], linker: Logistic) -> Logistic:
+    """`held_out` must be meetings that no earlier stage was trained on."""
+    rows = [row for meeting, scores in held_out for row in calibration_rows(meeting, scores, linker)]
+    return fit_logistic([row for row, _ in rows], [hit for _, hit in rows], strength=3.0)

@@ -1,0 +1,76 @@
+"""Makes exchanges by putting decisions into the sentence frames of data/exchanges/frames.txt.
+
+One content then appears as proposed, decided, refused and merely reported, so only the frame tells them apart.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+from relextract.detection.acts import Role
+from relextract.detection.training.exchanges import TAGS, Exchange, Line
+
+FRAMED = "framed-"
+"""How the ids of these exchanges begin."""
+
+SCRIPTS = (
+    "A:propose:P B:accept:U C:close:C",
+    "A:propose:P C:poll B:accept:U C:state:D",
+    "A:propose:P B:accept:U C:accept:U C:chat",
+    "A:propose:P B:doubt A:reassure B:accept:U C:close:C",
+    "A:propose:P A:poll A:close:C",
+    "C:state:D B:accept:U",
+    "C:refuse:D C:chat",
+    "A:propose:R B:reject:N A:concede:N",
+    "A:propose:R C:poll B:reject:N C:join_rejection:N",
+    "A:propose:R B:accept C:doubt C:reject:N B:join_rejection:N A:concede:N",
+    "A:propose:R B:reject:N B:counter:P A:accept:U C:close:C",
+    "A:propose:O B:doubt C:defer A:accept",
+    "A:propose:O B:defer C:chat",
+    "A:move:P B:second:U C:vote A:ballot C:ballot C:carried:C",
+    "A:move:P B:second:U D:doubt A:reassure C:vote A:ballot B:ballot D:ballot C:ballot C:carried:C",
+    "A:move:R B:second:U C:vote A:ballot C:ballot D:ballot C:failed:N",
+    "A:move:R B:second:U D:doubt C:vote A:ballot B:ballot D:ballot C:failed:N",
+    "A:move:R C:poll C:unseconded:N",
+    "A:propose:S B:accept:U C:close:C C:chat B:reopen:V C:restate:D",
+    "C:state:S A:chat A:reopen:V A:counter:P C:close:C",
+    "C:chat A:report B:accept C:chat",
+    "A:report B:doubt A:reassure A:report C:chat",
+)
+"""Each step is a speaker, a kind of frame and a tag."""
+
+_SET_ASIDE = (Role.REJECTED, Role.OPEN, Role.SUPERSEDED, Role.NONE)
+
+
+def read_frames(path: Path) -> dict[str, list[str]]:
+    """The frames under each `[kind]` heading."""
+    frames: dict[str, list[str]] = {}
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            section = frames.setdefault(line.strip("[]"), [])
+        elif line:
+            section.append(line)
+    return frames
+
+
+def framed_exchanges(
+    frames: dict[str, list[str]], written: Sequence[Exchange], count: int, seed: int
+) -> list[Exchange]:
+    """`count` exchanges, about the decisions of the `written` ones."""
+    random = Random(seed)
+    sentences = [text for exchange in written for text in exchange.decisions.values()]
+    contents = [text[0].lower() + text[1:].rstrip(".") for text in sentences if not text.startswith("Do not")]
+    exchanges = []
+    for index in range(count):
+        adopted, lines = random.choice(contents), []
+        for step in SCRIPTS[index % len(SCRIPTS)].split():
+            speaker, kind, tag = f"{step}:".split(":")[:3]
+            role = TAGS.get(tag, Role.NONE)
+            content = random.choice(contents) if role in _SET_ASIDE else adopted
+            decision = 1 if role in (Role.PROPOSAL, Role.STATEMENT, Role.SUPERSEDED) else None
+            lines.append(
+                Line(speaker, random.choice(frames[kind]).format(do=content), role, decision, tag == "V")
+            )
+        decisions = {1: adopted} if any(line.decision for line in lines) else {}
+        exchanges.append(Exchange(f"{FRAMED}{index}", tuple(lines), decisions))
+    return exchanges

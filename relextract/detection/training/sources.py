@@ -1,0 +1,43 @@
+"""Which meetings train the detector, which calibrate it, and which it never sees."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from relextract.corpora.meeting import Corpus, Meeting
+from relextract.detection.training.exchanges import read_exchanges
+from relextract.detection.training.frames import framed_exchanges, read_frames
+from relextract.detection.training.talk import Talk, read_act_labels, talk_from_exchange, talk_from_meeting
+
+NEVER_SEEN = ("test", "Bmr", "acdt")
+"""Splits and series that measure the shipped detector, so nothing is fitted or chosen on them."""
+
+_HELD_OUT = ("validation", "rpcstandards", "glamsterdamrepricings", "focil", "fcr")
+_EXCHANGES_PER_HELD_OUT = 10
+_FRAMED = 660
+
+
+def _is_held_out(meeting: Meeting, index: int) -> bool:
+    # Bro is the only ICSI series left, so it has to serve both purposes.
+    return index % 3 == 0 if meeting.series == "Bro" else bool({meeting.split, meeting.series} & {*_HELD_OUT})
+
+
+def gather_talks(corpora: Iterable[Corpus], data: Path, seed: int) -> tuple[list[Talk], list[Talk]]:
+    """Talks to train on, and talks held out to calibrate on. `data` is the repository's data folder."""
+    training: list[Talk] = []
+    held_out: list[Talk] = []
+    labels = read_act_labels(data / "decision_acts")
+    for corpus in corpora:
+        usable = [m for m in corpus.meetings if m.labelled and not {m.split, m.series} & {*NEVER_SEEN}]
+        for index, meeting in enumerate(usable):
+            talk = talk_from_meeting(corpus.name, meeting, labels.get(meeting.id, {}))
+            (held_out if _is_held_out(meeting, index) else training).append(talk)
+    written = []
+    for exchange in read_exchanges(data / "exchanges" / "train"):
+        # By name, so that adding exchanges moves none from one side to the other.
+        if sum(exchange.id.encode()) % _EXCHANGES_PER_HELD_OUT:
+            written.append(exchange)
+        else:
+            held_out.append(talk_from_exchange(exchange))
+    framed = framed_exchanges(read_frames(data / "exchanges" / "frames.txt"), written, _FRAMED, seed)
+    training += map(talk_from_exchange, [*written, *framed])
+    return training, held_out
