@@ -115,6 +115,10 @@ def _boundary(tokens: Sequence[Token], words: Sequence[str], index: int) -> str 
     )
     if restricts or rest[0] in ("only", "subject"):
         return "procedure" if _PROCEDURE.search(" ".join(rest[:6])) else None
+    after_then = rest[2:3] if rest[:2] == ["and", "then"] else rest[1:2] if rest[0] == "then" else []
+    if after_then and after_then[0] not in _SUBJECTS | _ASIDES | STOPS:
+        # "First the roof, then the floor" is one decision.
+        return None
     if rest[0] in _REASONS and words[index - 1] not in ("in", "of", "for", "or", "and"):
         return "reason"
     if rest[0] == "and":
