@@ -96,7 +96,8 @@ def _hessian(
     weighted.data *= np.repeat(weight, np.diff(features.indptr))
     by_site = (weight, np.arange(len(site)), np.searchsorted(site, np.arange(peak.size + 1)))
     means = sparse.csr_array(by_site, (peak.size, len(site))) @ features
-    return features.T.tocsr() @ weighted - means.T.tocsr() @ means
+    covariance: sparse.csr_array = features.T.tocsr() @ weighted - means.T.tocsr() @ means
+    return covariance
 
 
 def _boxed_step(system: System, point: Point, free: Integers, hessian: sparse.csr_array) -> Floats:

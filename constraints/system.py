@@ -74,12 +74,12 @@ class System:
         """The left-hand sides [R] under probabilities [K, N]."""
         values = np.empty(len(self.bounds))
         values[self._pooled_rows] = self._pooled.T @ probabilities.sum(0)
-        values[self._separate_rows] = (self._separate.T @ probabilities.T).T
+        values[self._separate_rows] = np.asarray(self._separate.T @ probabilities.T).T
         return values
 
     def penalties(self, multipliers: Floats) -> Floats:
         """What multipliers [R] take from each logit: [K, N]."""
-        separate = self._separate @ multipliers[self._separate_rows].T
+        separate = np.asarray(self._separate @ multipliers[self._separate_rows].T)
         total: Floats = np.add(separate.T, self._pooled @ multipliers[self._pooled_rows], order="C")
         return total
 
@@ -192,7 +192,8 @@ def _as_matrix(constraint: Constraint[Any], method: str, values: Any, layout: La
     if hasattr(values, "detach"):
         values = values.detach().cpu().to_dense().numpy()
     try:
-        values = values.astype(float) if sparse.issparse(values) else np.asarray(values, dtype=float)
+        convert: Any = sparse.coo_array if sparse.issparse(values) else np.asarray
+        values = convert(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise InputError(f"{prefix} must return numbers ({error})") from error
     if values.ndim not in (1, 2) or values.shape[0] != layout.outcomes:

@@ -39,7 +39,7 @@ def update(observations: Observations, probabilities: Floats) -> Concentrations:
     selected = np.ascontiguousarray((observations.values.T @ (observations.selects.T @ probabilities.T)).T)
     background = np.maximum(observations.values.sum(0) - selected, 0)
     location = np.stack([np.bincount(observations.location, row, LOCATIONS) for row in probabilities])
-    return Concentrations(PRIOR + selected, PRIOR + background, PRIOR + location)
+    return Concentrations(PRIOR + selected, PRIOR + background, PRIOR + location.astype(np.float64))
 
 
 def expected_logs(concentrations: Concentrations, features: Layout) -> ExpectedLogs:

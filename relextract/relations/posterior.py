@@ -40,7 +40,7 @@ class Posterior:
             if probability > self.absent[type].round(3) and (
                 pair not in best or probability > best[pair].probability
             ):
-                best[pair] = Instance(*pair, type, probability)
+                best[pair] = Instance(pair[0], pair[1], type, probability)
         return sorted(best.values(), key=lambda i: (i.argument.utterance, i.argument.start, i.type))
 
     def summary(self, instances: Sequence[Instance]) -> Summary:

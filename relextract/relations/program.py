@@ -179,7 +179,8 @@ def _positive(name: str, logarithm: torch.Tensor) -> torch.Tensor:
 def _sparse(matrix: sparse.csr_array) -> torch.Tensor:
     entries = matrix.tocoo()
     indices = torch.from_numpy(np.stack([entries.row, entries.col]).astype(np.int64))
-    return torch.sparse_coo_tensor(indices, entries.data, entries.shape, check_invariants=False).coalesce()
+    values = torch.from_numpy(entries.data)
+    return torch.sparse_coo_tensor(indices, values, entries.shape, check_invariants=False).coalesce()
 
 
 def _times(matrix: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:

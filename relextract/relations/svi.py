@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 from pyro.infer import SVI, TraceEnum_ELBO
-from pyro.optim import ClippedAdam  # type: ignore[attr-defined]
+from pyro.optim import ClippedAdam
 
 from relextract.constraints.layout import Floats
 from relextract.constraints.projection import project
