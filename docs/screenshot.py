@@ -32,14 +32,14 @@ def main() -> None:
             [sys.executable, "-m", "relextract", "summarize", TRANSCRIPT, "-o", report], check=True
         )
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *OFFLINE])
-        page = browser.new_page(viewport={"width": 1200, "height": 760}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1280, "height": 840}, device_scale_factor=1.5)
         page.goto(report.as_uri())
         page.locator(".statement").first.click()
         page.mouse.move(0, 0)
         screenshot = Image.open(io.BytesIO(page.screenshot()))
     IMAGE.parent.mkdir(exist_ok=True)
-    # A palette makes the file about a third of the size.
-    screenshot.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(IMAGE, optimize=True)
+    # A palette keeps the file small.
+    screenshot.convert("RGB").quantize(256).save(IMAGE, optimize=True)
 
 
 if __name__ == "__main__":

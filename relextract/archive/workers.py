@@ -17,6 +17,8 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection, wait
 
+from tqdm import tqdm
+
 from relextract.corpora.meeting import Meeting
 from relextract.decisions import MeetingDecisions
 from relextract.resources.cache import without_cache
@@ -131,6 +133,7 @@ def _serve(connection: Connection, pickled: bytes, threads: int, cache: bool) ->
         os.environ.setdefault(variable, str(threads))
     summarizer = pickle.loads(pickled)
     sys.stderr = io.StringIO()  # The parent alone draws progress bars and prints notices.
+    tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which a stopped worker would leak.
     with nullcontext() if cache else without_cache(), suppress(EOFError, OSError):
         while True:
             meeting = connection.recv()

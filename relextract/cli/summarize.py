@@ -91,11 +91,14 @@ def command(
         layout=layout,
         encoding=encoding,
     )
-    for failure in archive.failures:
-        _tell(f"error: {failure.message}")
     results = archive.meetings
-    if results and output is None:
-        _print(results, format or "text")
+    try:
+        if results and output is None:
+            _print(results, format or "text")
+    finally:
+        # After the report, which would scroll them out of sight.
+        for failure in archive.failures:
+            _tell(f"error: {failure.message}")
     # CSV has no place to say that a meeting decided nothing.
     if results and (output is not None or archive.failures or format == "csv"):
         decisions = counted(sum(len(result.decisions) for result in results), "decision")

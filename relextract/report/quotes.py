@@ -1,7 +1,7 @@
 """Chooses the words to show beside a decision, and which of them to highlight."""
 
 import re
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal
 
 from relextract.corpora.meeting import Utterance
@@ -16,7 +16,8 @@ _FEWEST_NEW_WORDS = 2
 def quotes(decision: Decision) -> list[Utterance]:
     """The anchor, and the evidence that the decision's other words came from, in spoken order.
 
-    An anchor such as "Let's do that" proves nothing without the proposal that it answers.
+    "Let's do that" proves nothing without the proposal that it answers, nor a proposal without the
+    answer to it. So an anchor that would stand alone gets the later evidence closest to the decision.
     """
     chosen = {decision.anchor.id}
     missing = _words(decision.text) - _words(decision.anchor.text)
@@ -26,6 +27,9 @@ def quotes(decision: Decision) -> list[Utterance]:
             break
         chosen.add(best.id)
         missing -= _words(best.text)
+    later = list(takewhile(lambda u: u.id != decision.anchor.id, reversed(decision.evidence)))
+    if len(chosen) == 1 and later:
+        chosen.add(max(later, key=lambda u: len(_words(decision.text) & _words(u.text))).id)
     return [utterance for utterance in decision.evidence if utterance.id in chosen] or [decision.anchor]
 
 

@@ -11,6 +11,7 @@ from relextract.decisions import Decision, MeetingDecisions
 from relextract.documents import Relation
 from relextract.resources.cache import DerivedStore
 from relextract.resources.errors import ResourceError, notice
+from relextract.resources.progress import progress
 
 CUE = re.compile(r"\b(?:we will|we'll|let's) (\w+) (.*\w)", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ class KeywordSummarizer:
         self.obey(meeting.utterances[0].text)
         DerivedStore("parses").put({meeting.id: meeting.utterances[0].text.encode()})
         decisions = []
-        for position, utterance in enumerate(meeting.utterances):
+        for position, utterance in enumerate(progress(meeting.utterances, "Searching")):
             if cue := CUE.search(utterance.text):
                 relation = Relation(cue[1], cue[2], 0, 0.8, False, utterance.id, cue.span(1), cue.span(2))
                 evidence = meeting.utterances[max(0, position - 1) : position + 1]

@@ -159,6 +159,14 @@ def test_a_bare_agreement_is_quoted_with_its_proposal(decide):
     assert [utterance.id for utterance in quotes(decision)] == ["u1", "u3"]
 
 
+def test_a_proposal_is_quoted_with_its_answer(decide):
+    result = decide(
+        "m", [("A", "Let's paint it green."), ("B", "Hm."), ("C", "Green it is."), ("B", "Right.")]
+    )
+    decision = replace(result.decisions[0], evidence=result.meeting.utterances)
+    assert [utterance.id for utterance in quotes(decision)] == ["u1", "u3"]
+
+
 def test_an_indicator_shows_inside_another_relations_argument(decide):
     (decision,) = decide("m", [("A", "We will try to sell it.")]).decisions
     inner = replace(decision.relations[0], indicator_span=(15, 19), argument_span=(20, 22))

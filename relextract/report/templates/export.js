@@ -74,17 +74,12 @@ function labelledMeeting(meeting) {
   };
 }
 
-// JSON allows these control codes and line separators bare, but what reads it as lines would change them.
-function jsonText(data) {
-  const escaped = (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `${JSON.stringify(data, null, 1).replace(/[\x7f-\x9f\u2028\u2029]/g, escaped)}\n`;
-}
-
 function saveLabels(meeting) {
   finishEditing();
   const labelled = labelledMeeting(meeting);
   const link = element("a");
-  link.href = URL.createObjectURL(new Blob([jsonText(labelled)], { type: "application/json" }));
+  const text = `${JSON.stringify(labelled, null, 1)}\n`;
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   link.download = `${meeting.id.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(-100)}.labelled.json`;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
