@@ -30,6 +30,25 @@ def _relations(experiment: Experiment, size: int = 10) -> list[Summary]:
     return experiment.relation_model(size).summarize(experiment.scored)
 
 
+def _best_unsupervised(experiment: Experiment) -> list[Summary]:
+    from relextract.best.unsupervised import best_unsupervised
+
+    model = best_unsupervised(seed=experiment.seed, parser=experiment.parser)
+    return model.fit(experiment.documents).summarize(experiment.scored)
+
+
+def _best(experiment: Experiment) -> list[Summary]:
+    from relextract.best import PhraseSelector
+
+    return PhraseSelector.load().summarize(experiment.scored, parser=experiment.parser)
+
+
+def _best_trained_on() -> frozenset[str]:
+    from relextract.best import PhraseSelector
+
+    return PhraseSelector.load().trained_on
+
+
 def _supervised(classifier: classifiers.Classifier, experiment: Experiment) -> list[Summary]:
     from relextract.baselines.supervised import cross_validate, token_examples
 
@@ -58,6 +77,8 @@ SYSTEMS = (
     System("relations-20", partial(_relations, size=20)),
     System("whole", lambda experiment: extracts.whole(experiment.scored)),
     System("bag", lambda experiment: extracts.bag(experiment.scored)),
+    System("best-unsupervised", _best_unsupervised),
+    System("best", _best, trained_on=_best_trained_on),
     System("upper-bound", lambda experiment: extracts.upper_bound(experiment.scored, experiment.focus)),
 )
 """The default table, in order."""

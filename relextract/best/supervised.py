@@ -1,0 +1,79 @@
+"""The system `best`: it learns from abstracts which spoken words belong in one, and writes their phrases."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from relextract.best.description import as_matrix, describe
+from relextract.best.reading import Reading, read
+from relextract.best.selection import WRITING_IDEAS, extract
+from relextract.best.trees import Trees
+from relextract.best.word_rates import WordRates
+from relextract.documents import DecisionDocument, Summary
+from relextract.resources.errors import InputError, check_choice
+from relextract.resources.stored import load_model, save_model
+from relextract.syntax.parse import Parser
+
+SHIPPED = Path(__file__).with_name("shipped")
+_KIND, _VERSION = "phrase-selector", 1
+
+
+@dataclass(frozen=True)
+class PhraseSelector:
+    """Summarizes any decision document from its meeting's words and speakers. Get one from `load`."""
+
+    features: Sequence[str]
+    trees: Trees
+    rates: WordRates
+    trained_on: frozenset[str]
+    """The ids of the meetings whose abstracts it learned from."""
+
+    def summarize(
+        self,
+        documents: Iterable[DecisionDocument],
+        *,
+        parser: str | Parser = "spacy",
+        without: Iterable[str] = (),
+    ) -> list[Summary]:
+        """One summary for each document. `without` names any of subject, selection, bigrams and polarity."""
+        dropped = [without] if isinstance(without, str) else list(without)
+        for name in dropped:
+            check_choice("idea", name, WRITING_IDEAS)
+        return [
+            Summary(reading.document, extract(reading, self.probabilities(reading), dropped).text)
+            for reading in read(list(documents), parser)
+        ]
+
+    def probabilities(self, reading: Reading) -> list[float]:
+        """For each of `reading.terms`, the probability that an abstract would hold it."""
+        matrix = np.column_stack([as_matrix(describe(reading), self.features), self.rates.of(reading)])
+        return [float(probability) for probability in self.trees.predict(matrix)]
+
+    def save(self, folder: str | Path) -> None:
+        """Write it as JSON and safetensors. Other files in `folder` are left alone."""
+        import torch
+
+        settings = {
+            "features": list(self.features),
+            "rates": self.rates.rates,
+            "trained_on": sorted(self.trained_on),
+        }
+        tensors = {name: torch.from_numpy(array) for name, array in vars(self.trees).items()}
+        save_model(folder, _KIND, _VERSION, settings, tensors)
+
+    @classmethod
+    def load(cls, folder: str | Path | None = None) -> Self:
+        """The selector saved in `folder`, or the shipped one."""
+        settings, tensors = load_model(folder or SHIPPED, _KIND, _VERSION)
+        try:
+            trees = Trees(**{name: tensor.numpy() for name, tensor in tensors.items()})
+            return cls(
+                settings["features"], trees, WordRates(settings["rates"]), frozenset(settings["trained_on"])
+            )
+        except (KeyError, TypeError) as error:
+            raise InputError(
+                f"{folder or SHIPPED}: damaged model ({type(error).__name__}: {error})"
+            ) from error
