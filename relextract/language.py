@@ -3,6 +3,7 @@
 import re
 
 from relextract.corpora.meeting import Meeting
+from relextract.resources.errors import notice
 
 # Frequent in English speech, and not words of its near neighbours ("in", "is", "we" and "a" are).
 _ENGLISH = frozenset(
@@ -11,6 +12,11 @@ _ENGLISH = frozenset(
 _FEWEST_WORDS = 12
 _LOWEST_SHARE = 0.06
 """English meetings have 0.15 to 0.3."""
+
+
+def warn_unless_english(meeting: Meeting) -> None:
+    if not looks_english(meeting):
+        notice(f"{meeting.id} does not look like English, the only language that relextract knows")
 
 
 def looks_english(meeting: Meeting) -> bool:

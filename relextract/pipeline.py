@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from relextract.corpora import Meeting, read_transcript
 from relextract.decisions import Decision, MeetingDecisions
 from relextract.documents import DecisionDocument
-from relextract.language import looks_english
+from relextract.language import warn_unless_english
 from relextract.resources.cache import content_key
-from relextract.resources.errors import InputError, notice
+from relextract.resources.errors import InputError
 
 if TYPE_CHECKING:
     from relextract.relations import RelationModel
@@ -35,8 +35,7 @@ class Summarizer:
     def __call__(self, meeting: Meeting) -> MeetingDecisions:
         from relextract.detection import find_decisions
 
-        if not looks_english(meeting):
-            notice(f"{meeting.id} does not look like English, the only language that relextract knows")
+        warn_unless_english(meeting)
         relation_model = self._relation_model
         found = find_decisions(meeting, min_confidence=self._min_confidence)
         documents = [DecisionDocument(meeting, meeting.select(u.id for u in each.content)) for each in found]

@@ -13,7 +13,7 @@ from relextract.archive.output import check_output
 from relextract.archive.workers import outcomes
 from relextract.corpora.meeting import Meeting
 from relextract.decisions import MeetingDecisions
-from relextract.language import looks_english
+from relextract.language import warn_unless_english
 from relextract.report.formats import FORMATS, format_of, render, write_report
 from relextract.report.fragment import to_fragment
 from relextract.resources.cache import without_cache
@@ -23,7 +23,6 @@ from relextract.resources.errors import (
     RelextractError,
     ResourceError,
     check_choice,
-    notice,
 )
 from relextract.resources.progress import progress
 
@@ -107,8 +106,7 @@ def _summarize(
     waiting = {n: meeting for n, (_, meeting) in enumerate(meetings) if n not in results}
     for result in results.values():
         # The summarizer said so on the first run, but does not see a finished meeting again.
-        if not looks_english(result.meeting):
-            notice(f"{result.meeting.id} does not look like English, the only language that relextract knows")
+        warn_unless_english(result.meeting)
     failures = {}
     with closing(outcomes(summarizer, waiting, jobs, cache)) as arriving:
         for n, outcome in progress(arriving, "Meetings", len(waiting)) if len(waiting) > 1 else arriving:
