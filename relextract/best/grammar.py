@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 from relextract.best.padding import padding
 from relextract.evaluation.stems import content_stems
@@ -10,11 +11,13 @@ from relextract.syntax.parse import Parse
 NEGATIONS = frozenset("not n't n’t never no neither nor without instead rather against".split())
 _CONDITIONS = frozenset("if unless whether when whenever once until till after before while".split())
 _CLAUSES = frozenset({"ccomp", "advcl", "conj", "parataxis", "dep"})
-_MODIFIERS = frozenset({"prep", "amod", "advmod", "npadvmod", "conj", "appos", "relcl", "acl", "advcl"})
+_MODIFIERS = frozenset({"advmod", "conj", "appos", "relcl", "acl", "advcl"})
+"""What may be cut. Adjectives and prepositional phrases are too often the decision itself."""
 _DOUBTING = frozenset("doubt wonder deny ask hope wish check".split())
 _NEGATION_REACH = 4
+_LONGEST_CLOSED_GAP = 3
 _SUBJECTS = ("nsubj", "expl", "csubj")
-_COMPLEMENTS = frozenset({"obj", "attr", "acomp", "xcomp", "ccomp", "oprd"})
+_COMPLEMENTS = frozenset({"obj", "attr", "acomp", "xcomp", "ccomp", "oprd", "prep"})
 
 
 class Grammar:
@@ -44,6 +47,10 @@ class Grammar:
             if index not in found:
                 found.add(index)
                 waiting += self._needs[index]
+        # Short cuts in the middle of a phrase save little, and are mostly the parser's mistakes.
+        for before, after in pairwise(sorted(found)):
+            if after - before - 1 <= _LONGEST_CLOSED_GAP:
+                found.update(i for i in range(before, after) if not self.is_link(i))
         return frozenset(found - self.padding)
 
     def ancestors(self, index: int) -> list[int]:
@@ -103,7 +110,8 @@ class Grammar:
         token = self.tokens[index]
         later = (word for word in self.words[index:] if word in (".", "?", "!"))
         asks = token.tag in ("WP", "WRB", "WDT") or token.pos == "AUX"
-        return asks and next(later, "") == "?"
+        suggests = self.words[index : index + 2] in (["how", "about"], ["what", "about"], ["what", "if"])
+        return suggests or (asks and next(later, "") == "?")
 
     def _negates(self, index: int) -> bool:
         return any(
@@ -161,34 +169,29 @@ class Grammar:
         """Whether the token's head cannot be written without it."""
         token = self.tokens[index]
         head = self.tokens[token.head]
-        if self.is_link(index):
+        if self.is_link(index) or (",", "so") in pairwise(self.words[index : token.head]):
             return False
         if self.stands_alone[index]:
             return token.dependency == "ccomp" and token.head < index and token.head not in self.padding
         if token.dependency not in _MODIFIERS:
             return True
-        below = [i for i in self.subtrees[index] if i not in self.padding]
         if token.dependency == "conj" and token.tag.startswith("VB"):
             # The verbs of "pick up and use it" share their object.
-            return self._is_only_complement(index)
-        if token.dependency in ("advcl", "relcl"):
-            return token.dependency == "relcl" and (head.pos == "PRON" or self.negated[token.head])
-        if not any(self.stems[i] for i in below):
-            return True
-        if any(self.tokens[i].pos in ("NUM", "PROPN") for i in below):
-            return True
-        # "No special colour" does not mean "no colour".
-        if self.negated[token.head] and token.dependency != "conj":
-            return True
-        if token.dependency == "prep":
-            return self.words[index] == "of" or self._is_only_complement(index)
-        # In "a normal colour" and "take it away" the modifier is the news.
-        return token.dependency == "amod" or (token.dependency == "advmod" and token.head < index)
-
-    def _is_only_complement(self, index: int) -> bool:
-        """As in "go for it", where the verb means little without its first prepositional phrase."""
-        head = self.tokens[index].head
-        earlier = (self.tokens[child].dependency for child in self.children[head] if head < child < index)
-        return self.tokens[head].pos not in ("NOUN", "PROPN") and not any(
-            dependency in _COMPLEMENTS or dependency == "prep" for dependency in earlier
+            earlier = (child for child in self.children[token.head] if token.head < child < index)
+            return head.tag.startswith("VB") and not any(
+                self.tokens[i].dependency in _COMPLEMENTS for i in earlier
+            )
+        if token.dependency == "advcl":
+            return False
+        # "No room that leaks" does not mean "no room".
+        restricts = self.negated[token.head]
+        if token.dependency == "relcl":
+            return restricts or head.pos == "PRON"
+        below = [i for i in self.subtrees[index] if i not in self.padding]
+        return (
+            restricts
+            or token.dependency == "conj"
+            or not any(self.stems[i] for i in below)
+            or any(self.tokens[i].pos in ("NUM", "PROPN") or self.words[i] in NEGATIONS for i in below)
+            or (token.dependency == "advmod" and token.head < index)
         )

@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from relextract.best.polarity import reversals
 from relextract.best.reading import Position, Reading
+from relextract.best.safeguards import safeguarded
 from relextract.best.writing import write
 from relextract.evaluation.stems import content_stems
 
-WRITING_IDEAS = ("subject", "selection", "bigrams", "polarity")
+WRITING_IDEAS = ("subject", "selection", "bigrams", "safeguards")
 
 _LENGTH = 1.2
 """An abstract is expected to have this many content words times the root of the document's number."""
@@ -37,8 +37,8 @@ def extract(reading: Reading, probabilities: Sequence[float], without: Collectio
     # "We have six" has no content word, and is a decision all the same.
     selects = reading.terms and "selection" not in without
     tokens = _most_gainful(reading, expectation) if selects else _everything(reading)
-    if "polarity" not in without:
-        tokens |= reversals(reading, tokens)
+    if "safeguards" not in without:
+        tokens = safeguarded(reading, tokens)
     implied = subject if expectation.implies(_terms_among(reading, tokens)) else None
     return Extract(write(reading, tokens, implied), tokens)
 

@@ -19,7 +19,7 @@ _NAMING_NO_SUBJECT = VAGUE_WORDS | frozenset(
 _WORD = re.compile(r"[^\W\d_]+|[,.?]")
 _STRETCHES = 30
 _LEAST_STRETCHES = 5
-_OPENING = 0.25
+_OPENING = 0.15
 _LEAD = math.log(8)
 """A wrong subject misleads, so the best candidate must be far ahead of the second."""
 
@@ -58,7 +58,8 @@ def main_subject(meeting: Meeting) -> str | None:
     best = max(scores, key=scores.__getitem__)
     lead = scores.pop(best) - max(scores.values(), default=0.0)
     counts, is_early = evidence[best], places[best][0] <= _OPENING * len(words)
-    if lead >= _LEAD and is_early and counts["stretches"] >= _LEAST_STRETCHES and counts["indefinite"]:
+    is_a_thing = counts["indefinite"] and counts["whole"]
+    if lead >= _LEAD and is_early and is_a_thing and counts["stretches"] >= _LEAST_STRETCHES:
         return _name(spoken, places[best])
     return None
 

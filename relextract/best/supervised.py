@@ -38,7 +38,7 @@ class PhraseSelector:
         parser: str | Parser = "spacy",
         without: Iterable[str] = (),
     ) -> list[Summary]:
-        """One summary for each document. `without` names any of subject, selection, bigrams and polarity."""
+        """One summary for each document. `without` may name subject, selection, bigrams, safeguards."""
         dropped = [without] if isinstance(without, str) else list(without)
         for name in dropped:
             check_choice("idea", name, WRITING_IDEAS)
@@ -70,10 +70,11 @@ class PhraseSelector:
         settings, tensors = load_model(folder or SHIPPED, _KIND, _VERSION)
         try:
             trees = Trees(**{name: tensor.numpy() for name, tensor in tensors.items()})
-            return cls(
-                settings["features"], trees, WordRates(settings["rates"]), frozenset(settings["trained_on"])
-            )
-        except (KeyError, TypeError) as error:
-            raise InputError(
-                f"{folder or SHIPPED}: damaged model ({type(error).__name__}: {error})"
-            ) from error
+            features, rates = settings["features"], WordRates(settings["rates"])
+            # The word's rate is the last column.
+            if trees.feature.max() > len(features):
+                raise ValueError("the features are not those of the trees")
+            return cls(features, trees, rates, frozenset(settings["trained_on"]))
+        except (KeyError, TypeError, ValueError) as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise InputError(f"{folder or SHIPPED}: damaged model ({cause})") from error

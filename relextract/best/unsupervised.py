@@ -23,6 +23,7 @@ from relextract.resources.errors import check_choice
 from relextract.syntax.parse import Parser
 
 IDEAS = ("candidates", "salience-weights", *WRITING_IDEAS)
+_EVEN_SALIENCE = 0.4
 
 
 class BestPreset(Preset):
@@ -51,7 +52,7 @@ class BestPreset(Preset):
         """A word's gain is its salience times the probability that some relation holds it."""
         reading = _reading(posterior.analysed)
         gains = coverage(posterior) * (
-            0.4 if "salience-weights" in self.without else np.array(saliences(reading))
+            _EVEN_SALIENCE if "salience-weights" in self.without else np.array(saliences(reading))
         )
         written = extract(reading, gains.tolist(), self.without)
         relations = (

@@ -17,7 +17,7 @@ _WRITTEN_OUT = {
 }
 _CONTINUING = frozenset("which who with without to for because".split())
 _CANNOT_CLOSE = frozenset({"CC", "TO", "PRP$", "WDT", ",", "HYPH"})
-_WANTING_MORE = frozenset("a an the of because if so like i we they".split())
+_WANTING_MORE = frozenset("a an the of because if so like we they".split())
 
 
 def write(reading: Reading, tokens: Collection[Position], subject: str | None) -> str:
@@ -47,15 +47,15 @@ def _capitalised(text: str) -> str:
 def _runs(grammar: Grammar, chosen: Collection[int]) -> list[list[int]]:
     """The tokens that hang together, phrase by phrase."""
     runs: list[list[int]] = []
-    tops = {index: _top(grammar, index, chosen) for index in range(len(grammar.tokens))}
-    for index in sorted(chosen):
+    tops = {index: _top(grammar, index, chosen) for index in sorted(chosen)}
+    ends, reach = {top: index for index, top in tops.items()}, -1
+    for index, top in tops.items():
         # A phrase that another interrupts is kept in one piece with it.
-        if runs and any(
-            tops[later] == tops[earlier] for earlier in runs[-1] for later in chosen if later >= index
-        ):
+        if index <= reach:
             runs[-1] += [*_links(grammar, runs[-1][-1], index), index]
         else:
             runs.append([index])
+        reach = max(reach, ends[top])
     return [trimmed for run in runs if (trimmed := _trimmed(grammar, run))]
 
 
@@ -99,7 +99,13 @@ def _trimmed(grammar: Grammar, run: list[int]) -> list[int]:
         )
 
     def cannot_close(index: int) -> bool:
-        return grammar.tokens[index].tag in _CANNOT_CLOSE or grammar.words[index] in _WANTING_MORE
+        token = grammar.tokens[index]
+        # The case tells "a" from the letter in "plan A".
+        return (
+            token.tag in _CANNOT_CLOSE
+            or token.text in _WANTING_MORE
+            or (token.text, token.tag) == ("I", "PRP")
+        )
 
     opened = list(dropwhile(cannot_open, run))
     return list(dropwhile(cannot_close, reversed(opened)))[::-1]
@@ -113,7 +119,7 @@ def _join(grammar: Grammar, run: Sequence[int], as_written: Collection[str]) -> 
         attached = follows and grammar.tokens[index - 1].end == token.start
         if place and not follows and word == grammar.words[run[place - 1]] and token.pos != "NUM":
             continue
-        if word in _WRITTEN_OUT and not _is_inverted(grammar, index):
+        if _can_be_written_out(grammar, index):
             text += f" {_WRITTEN_OUT[word]}"
         elif word == "'s" and not follows and token.tag != "POS":
             text += " is"
@@ -126,18 +132,19 @@ def _join(grammar: Grammar, run: Sequence[int], as_written: Collection[str]) -> 
                 and token.text.istitle()
                 and (token.pos != "PROPN" or word in as_written)
                 and word != "i"
+                and (len(word) > 1 or index == 0)
             )
             text += f" {token.text.lower() if common else token.text}"
     return text.strip()
 
 
-def _is_inverted(grammar: Grammar, index: int) -> bool:
-    """Whether the token is part of "can't we" or the like, which cannot be written out."""
-    following = grammar.words[index : index + 2]
-    if "n't" not in following:
+def _can_be_written_out(grammar: Grammar, index: int) -> bool:
+    """Whether the token is part of a contraction, other than "ain't" or a question's "can't we"."""
+    word = grammar.words[index]
+    if word not in _WRITTEN_OUT or word.startswith("'"):
+        return word in _WRITTEN_OUT
+    negation = index if word == "n't" else index + 1
+    if grammar.words[negation : negation + 1] != ["n't"] or grammar.words[negation - 1] in ("ai", "sha"):
         return False
-    negation = index + following.index("n't")
-    ahead = grammar.words[negation - 1] if negation else ""
-    return ahead in ("ai", "sha") or any(
-        t.dependency == "nsubj" and t.pos == "PRON" for t in grammar.tokens[negation + 1 : negation + 2]
-    )
+    following = grammar.tokens[negation + 1 : negation + 2]
+    return not any(token.dependency == "nsubj" and token.pos == "PRON" for token in following)

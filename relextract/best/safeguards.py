@@ -1,4 +1,4 @@
-"""Keeps the words that turn a decision round. ROUGE cannot see them, so expected gain would drop them."""
+"""Keeps negations and amounts. ROUGE hardly sees them, so expected gain would drop them."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,25 @@ _REMOVING = frozenset(
 _REPORTING = frozenset("know mean matter mind remember see understand say".split())
 
 
-def reversals(reading: Reading, tokens: frozenset[Position]) -> frozenset[Position]:
+def safeguarded(reading: Reading, tokens: frozenset[Position]) -> frozenset[Position]:
+    """The tokens, with the phrases that a reader would be misled to miss."""
+    tokens |= _amounts(reading, tokens)
+    return tokens | _reversals(reading, tokens)
+
+
+def _amounts(reading: Reading, tokens: frozenset[Position]) -> frozenset[Position]:
+    """The phrases with the unwritten numbers of the utterances that `tokens` come from."""
+    written = {reading.grammars[utterance].words[index] for utterance, index in tokens} | {"one"}
+    return frozenset(
+        position
+        for utterance in {utterance for utterance, _ in tokens}
+        for index, token in enumerate(reading.parses[utterance].tokens)
+        if token.dependency == "nummod" and token.text.lower() not in written
+        for position in reading.complete(utterance, index)
+    )
+
+
+def _reversals(reading: Reading, tokens: frozenset[Position]) -> frozenset[Position]:
     """The unwritten clauses that deny or remove something after `tokens` last named it."""
     last_named = {
         term.stem: position
@@ -38,7 +56,7 @@ def reversals(reading: Reading, tokens: frozenset[Position]) -> frozenset[Positi
             else:
                 # "Kick it out" is about whatever came just before.
                 follows = any(utterance - 1 <= u and (u, i) < (utterance, index) for u, i in tokens)
-                turns = follows and _acts_on_a_pronoun(grammar, phrase)
+                turns = follows and _is_about_what_came_before(grammar, phrase)
             if turns:
                 found.update((utterance, token) for token in phrase)
                 written |= nouns
@@ -60,9 +78,9 @@ def _nouns(grammar: Grammar, phrase: frozenset[int]) -> set[str]:
     return {stem for i in phrase if grammar.tokens[i].pos in ("NOUN", "PROPN") for stem in grammar.stems[i]}
 
 
-def _acts_on_a_pronoun(grammar: Grammar, phrase: frozenset[int]) -> bool:
-    return any(
-        grammar.words[i] in ("it", "that", "them", "those")
-        and grammar.tokens[i].dependency in ("obj", "pobj")
-        for i in phrase
-    )
+def _is_about_what_came_before(grammar: Grammar, phrase: frozenset[int]) -> bool:
+    """As "that's not possible" and "not too big" are, and "I'm not sure" is not."""
+    words = {grammar.words[index] for index in phrase}
+    if words & {"it", "that", "them", "those"}:
+        return "?" not in grammar.words[max(phrase) : max(phrase) + 2]
+    return not words & {"i", "you", "we"} and any(grammar.tokens[index].pos == "ADJ" for index in phrase)
