@@ -15,9 +15,10 @@ from relextract.relations.candidates import Candidates
 from relextract.relations.program import RelationProgram
 from relextract.resources.progress import progress
 
-STEPS = 200
+EPOCHS = 10
+LEAST_STEPS = 100
 BATCH_SIZE = 64
-_FIRST_RATE, _LAST_RATE = 0.3, 0.02
+_FIRST_RATE, _LAST_RATE = 0.1, 0.02
 _CHECKPOINTS = 4
 
 
@@ -28,7 +29,9 @@ def run_svi(
     multipliers: Floats,
     generator: np.random.Generator,
 ) -> Run:
-    """Train for `STEPS` steps. A sampled ELBO is too noisy to rank restarts, so the history is exact."""
+    """Train for a fixed number of steps. The history is exact: a sampled ELBO is too noisy to rank by."""
+    documents, history = system.layout.items, []
+    steps = max(LEAST_STEPS, EPOCHS * documents // BATCH_SIZE)
     regularizer = Regularizer(
         "choice",
         [part.constraint for part in system.parts],
@@ -38,20 +41,19 @@ def run_svi(
     # From zero, types would lose all their instances before the multipliers had grown to keep them.
     regularizer.multipliers = system.corpus_multipliers(multipliers)
     # Gradients are sums over the corpus, so clipping them would leave nothing but their signs.
-    schedule = {"lr": _FIRST_RATE, "lrd": (_LAST_RATE / _FIRST_RATE) ** (1 / STEPS), "clip_norm": np.inf}
+    schedule = {"lr": _FIRST_RATE, "lrd": (_LAST_RATE / _FIRST_RATE) ** (1 / steps), "clip_norm": np.inf}
     svi = SVI(
         regularizer.model(program.model),
         regularizer.guide(program.guide),
         ClippedAdam(schedule),
         TraceEnum_ELBO(max_plate_nesting=2),
     )
-    documents, history = system.layout.items, []
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(int(generator.integers(2**63)))
-        for step in progress(range(STEPS), "SVI steps"):
+        for step in progress(range(steps), "SVI steps"):
             svi.step(np.sort(generator.choice(documents, min(BATCH_SIZE, documents), replace=False)))
             regularizer.step()
-            if (STEPS - 1 - step) % max(STEPS // _CHECKPOINTS, 1) == 0:
+            if (steps - 1 - step) % max(steps // _CHECKPOINTS, 1) == 0:
                 objective, multipliers = _exact(program, system, system.expand(regularizer.multipliers))
                 history.append(objective)
     return Run(program.concentrations(), multipliers, tuple(history), converged=True)

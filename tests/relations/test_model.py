@@ -156,7 +156,8 @@ def test_svi_fits_a_changed_program_which_then_scores_new_documents(documents, o
             late = torch.from_numpy(batch.observations.location == 3)
             return super().log_likelihood(batch, logs) - 500 * batch.pad(late[None])
 
-    monkeypatch.setattr(svi, "STEPS", 6)
+    monkeypatch.setattr(svi, "LEAST_STEPS", 6)
+    monkeypatch.setattr(svi, "EPOCHS", 1)
     monkeypatch.setattr(svi, "BATCH_SIZE", 5)
     state = torch.get_rng_state()
     model = small(2, inference="svi", program=NeverLate, without=["discourse"]).fit(documents[:8])
