@@ -1,20 +1,39 @@
-"""Abstractive community detection (Shang et al. 2020).
+"""Abstractive community detection (Shang et al. 2020): which utterances support one summary sentence."""
 
-Names are imported on first use, because most of them need PyTorch.
-"""
+from typing import TYPE_CHECKING
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from relextract.community.detecting import detect_communities
     from relextract.community.encoder import CommunityEncoder
+    from relextract.community.fitting import train_encoder
+    from relextract.community.fuzzy import fuzzy_c_means
+    from relextract.community.gold import linked_meetings
+    from relextract.community.metrics import omega_index, ranking_scores
+    from relextract.community.paper.encoder import PaperEncoder
+    from relextract.community.table import evaluate_communities
 
-__all__ = ["CommunityEncoder"]
+__all__ = [
+    "CommunityEncoder",
+    "PaperEncoder",
+    "detect_communities",
+    "evaluate_communities",
+    "fuzzy_c_means",
+    "linked_meetings",
+    "omega_index",
+    "ranking_scores",
+    "train_encoder",
+]
 
-_MODULES = {"CommunityEncoder": "encoder"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+__getattr__ = lazy_exports(
+    __name__,
+    detecting=["detect_communities"],
+    encoder=["CommunityEncoder"],
+    fitting=["train_encoder"],
+    fuzzy=["fuzzy_c_means"],
+    gold=["linked_meetings"],
+    metrics=["omega_index", "ranking_scores"],
+    table=["evaluate_communities"],
+    **{"paper.encoder": ["PaperEncoder"]},
+)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relextract.community.gold import utterance_positions
-from relextract.community.plain.cues import Cues, embed_utterances
+from relextract.community.plain.cues import Chosen, Cues
 from relextract.community.plain.linkage import Thresholds, link_communities
 from relextract.community.plain.network import EnergyNetwork
 from relextract.community.plain.timeline import Timeline
@@ -55,7 +55,7 @@ class CommunityEncoder:
         positions, given = np.unique(utterance_positions(meeting, utterance_ids), return_inverse=True)
         if len(positions) < 2:
             return np.full((len(given), len(given)), -np.inf, dtype=np.float32)
-        cues = Cues(Timeline.of(meeting), positions, embed_utterances(meeting, positions))
+        cues = Cues(Timeline.of(meeting), Chosen.read(meeting, positions))
         return self.networks[task].energies(cues)[np.ix_(given, given)]
 
     def save(self, folder: str | Path) -> None:

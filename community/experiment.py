@@ -3,15 +3,17 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from relextract.community.encoder import CommunityEncoder
 from relextract.community.gold import LinkedMeeting
+from relextract.community.outputs import check_writable
 from relextract.community.paper.encoder import PaperEncoder, PaperSettings
 from relextract.community.paper.inputs import Featurizer
 from relextract.community.paper.words import WordVectors
+from relextract.community.plain.linkage import link_communities
 from relextract.community.scoring import Prediction, Scores, cluster_embeddings, score_predictions
 from relextract.community.splits import split_corpus
 from relextract.community.systems import TASKS, System
@@ -31,7 +33,7 @@ Predictor = Callable[[LinkedMeeting, Sequence[int]], Prediction]
 
 
 class Experiment:
-    """One corpus, task and schedule. `runs` holds checkpoints and scores; by default it is in the cache."""
+    """One corpus and task. `runs` holds checkpoints and scores; by default it is in the cache."""
 
     def __init__(
         self,
@@ -39,14 +41,16 @@ class Experiment:
         *,
         split: str = "test",
         task: str = "all",
-        schedule: Schedule | None = None,
         word2vec: str | Path | None = None,
         runs: str | Path | None = None,
+        shipped: CommunityEncoder | None = None,
     ) -> None:
         check_choice("task", task, TASKS)
-        self.corpus, self.task, self.schedule = corpus, TASKS[task], schedule or Schedule()
+        if runs:
+            check_writable(Path(runs), folder=True)
+        self.corpus, self.task = corpus, TASKS[task]
         self.splits = split_corpus(corpus, test=split, section=self.task.section)
-        self._word2vec, self._runs = word2vec, runs
+        self._word2vec, self._runs, self._shipped = word2vec, runs, shipped
         self._vectors: dict[str, UtteranceVectors] = {}
 
     @cached_property
@@ -56,30 +60,30 @@ class Experiment:
             [m.meeting for m in self.splits.training], self.corpus.meetings, self._word2vec
         )
 
-    def encoder(self, settings: PaperSettings, seed: int) -> PaperEncoder:
+    def encoder(self, settings: PaperSettings, schedule: Schedule) -> PaperEncoder:
         """The trained encoder, from the runs folder as far as it got there."""
         return PaperEncoder.train(
             self.splits.training,
             self.splits.validation,
             self.words,
             settings=settings,
-            schedule=replace(self.schedule, seed=seed),
-            checkpoint=self._folder(settings.loss, settings.architecture, settings.context, seed),
+            schedule=schedule,
+            checkpoint=self._folder(settings.loss, settings.architecture, settings.context, schedule),
         )
 
-    def score(self, system: System, seed: int) -> Scores:
+    def score(self, system: System, schedule: Schedule) -> Scores:
         """The system's scores on the test meetings."""
         if system.family in ("position", "lcseg", "shipped"):
-            return self.score_predictor(self._predictor(system, seed))
+            return self.score_predictor(self._predictor(system, schedule))
         if not self.splits.training or not self.splits.validation:
             raise InputError(
                 f"{self.corpus.name}: {system.name} needs two linked meetings besides those scored"
             )
-        folder = self._folder(system.family, system.model, system.context, seed)
+        folder = self._folder(system.family, system.model, system.context, schedule)
         path = folder / f"scores-{fingerprint(self.splits.test)[:16]}.json"
         with suppress(OSError, ValueError, TypeError):
             return {name: float(value) for name, value in dict(json.loads(path.read_bytes())).items()}
-        scores = self.score_predictor(self._predictor(system, seed))
+        scores = self.score_predictor(self._predictor(system, schedule))
         write_atomically(path, json.dumps(scores))
         return scores
 
@@ -89,12 +93,10 @@ class Experiment:
         predictions = [predict(m, (len(m.merged), self.task.count)) for m in progress(meetings, "clustering")]
         return score_predictions(meetings, predictions, self.task.k)
 
-    def _predictor(self, system: System, seed: int) -> Predictor:
+    def _predictor(self, system: System, schedule: Schedule) -> Predictor:
+        seed = schedule.seed
         if system.family == "shipped":
-            from relextract.community.encoder import CommunityEncoder
-            from relextract.community.scoring import predict_with_encoder
-
-            return partial(predict_with_encoder, CommunityEncoder.load())
+            return partial(_predict_plainly, self._shipped or CommunityEncoder.load())
         if system.family == "position":
             return lambda m, counts: cluster_embeddings(m.positions[:, None] * 1.0, counts, "euclidean", seed)
         if system.family == "lcseg":
@@ -103,7 +105,7 @@ class Experiment:
             return lambda m, counts: Prediction(None, *lcseg_communities(m, counts))
         if system.family in ("triplet", "siamese"):
             settings = PaperSettings(architecture=system.model, loss=system.family, context=system.context)
-            encoder = self.encoder(settings, seed)
+            encoder = self.encoder(settings, schedule)
             return lambda m, counts: cluster_embeddings(
                 encoder.embed(m.meeting, m.utterances), counts, settings.distance, seed
             )
@@ -113,7 +115,6 @@ class Experiment:
         from relextract.community.baselines.conga import conga
         from relextract.community.baselines.links import LinkClassifier
 
-        schedule = replace(self.schedule, seed=seed)
         links = LinkClassifier(embed, self.splits.training, self.splits.validation, schedule)
         return lambda m, counts: Prediction(None, *conga(links.graph(m), counts))
 
@@ -125,10 +126,14 @@ class Experiment:
             self._vectors[text] = UtteranceVectors(text, featurizer, self.splits.training)
         return self._vectors[text]
 
-    def _folder(self, family: str, model: str, context: tuple[int, int], seed: int) -> Path:
+    def _folder(self, family: str, model: str, context: tuple[int, int], schedule: Schedule) -> Path:
         runs = Path(self._runs) if self._runs else cache_folder(DERIVED) / "community-runs"
         data = fingerprint(self.splits.training), fingerprint(self.splits.validation), self.words.digest
-        key = content_key(
-            *data, repr((_RUNS_VERSION, self.task, self.schedule.epochs, self.schedule.patience))
-        )
-        return runs / f"{family}-{model}-{context[0]}-{context[1]}-seed{seed}-{key[:12]}"
+        key = content_key(*data, repr((_RUNS_VERSION, self.task, schedule.epochs, schedule.patience)))
+        return runs / f"{family}-{model}-{context[0]}-{context[1]}-seed{schedule.seed}-{key[:12]}"
+
+
+def _predict_plainly(encoder: CommunityEncoder, linked: LinkedMeeting, counts: Sequence[int]) -> Prediction:
+    energies = encoder.energies(linked.meeting, linked.utterances)
+    solutions = (link_communities(energies, encoder.thresholds["summary"], n) for n in (*counts, None))
+    return Prediction(energies, *solutions)

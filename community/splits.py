@@ -1,8 +1,11 @@
 """Which meetings an encoder trains on, is chosen on, and is scored on."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from relextract.community.gold import LinkedMeeting, linked_meetings
+from relextract.corpora import load_corpus
 from relextract.corpora.meeting import Corpus, Meeting
 from relextract.resources.errors import InputError, notice
 
@@ -15,6 +18,22 @@ class Splits(NamedTuple):
     training: list[LinkedMeeting]
     validation: list[LinkedMeeting]
     test: list[LinkedMeeting]
+
+
+def as_corpus(source: Corpus | str | Path | None) -> Corpus:
+    """The corpus itself, or the one that `load_corpus` reads from there."""
+    return source if isinstance(source, Corpus) else load_corpus(source)
+
+
+def with_test_split(corpus: Corpus) -> Corpus:
+    """The corpus, with every fifth series marked `test` unless it marks test meetings itself."""
+    if any(meeting.split == "test" for meeting in corpus.meetings):
+        return corpus
+    chosen = {linked.meeting.id for linked in every_fifth(require_links(corpus))}
+    notice(f"{corpus.name} marks no test meetings; scoring {len(chosen)} and training on the rest")
+    return Corpus(
+        corpus.name, tuple(replace(m, split="test") if m.id in chosen else m for m in corpus.meetings)
+    )
 
 
 def require_links(corpus: Corpus, section: str | None = None) -> list[LinkedMeeting]:

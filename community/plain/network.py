@@ -4,35 +4,42 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.functional import normalize, softplus
 
-from relextract.community.plain.cues import PAIR_CUES, UTTERANCE_CUES, Cues, Indices
+from relextract.community.plain.cues import MANNERS, PAIR_CUES, UTTERANCE_CUES, Cues, Indices
 from relextract.resources.sentences import DIMENSIONS
 
-_CLOCKS, _STATE, _HIDDEN = 4, 8, 48
+_CLOCKS, _STATE, _STYLE, _SUBJECT, _HIDDEN = 4, 8, 4, 32, 48
+_OWN = _STYLE + 2 + len(MANNERS)
+_FOREIGN, _FAMILIAR = 0.6, 0.85
 _PAIRS_AT_ONCE = 50_000
-import os
-CONTENT=int(os.environ.get("CONTENT",8))
 
 
 class EnergyNetwork(nn.Module):
-    """Encodes each utterance among its chosen neighbours, as a state and the readings of a few clocks.
+    """Encodes each utterance among its chosen neighbours as clock readings, a state and a subject.
 
-    A clock advances by a learned amount at each utterance, so it can stand still through a
-    long discussion and jump where the subject changes. The energy of two utterances is a small
-    perceptron of their states, the clocks' differences and the pair's cues. It is also the
-    negative log-odds that they share a community.
+    A clock advances by a learned amount at each utterance, so it can stand still through a long
+    discussion and jump where the subject changes. The energy of two utterances is a small perceptron
+    of their encodings and the pair's cues. It is also the log-odds against their sharing a community.
+
+    The projections of the sentence embeddings are all that it knows of any one domain, and on another
+    domain they mistake statements for replies. So they fade out as a meeting moves away from `centre`,
+    the mean embedding in training.
     """
+
+    centre: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.content = nn.Linear(DIMENSIONS, CONTENT)
+        self.register_buffer("centre", torch.zeros(DIMENSIONS))
+        self.project = nn.Linear(DIMENSIONS, _STYLE + _SUBJECT, bias=False)
         self.neighbourhood = nn.Sequential(
-            nn.Conv1d(UTTERANCE_CUES + CONTENT, 24, 3, padding=1),
+            nn.Conv1d(UTTERANCE_CUES + _OWN, _HIDDEN // 2, 3, padding=1),
             nn.SiLU(),
-            nn.Conv1d(24, _CLOCKS + _STATE, 3, padding=1),
+            nn.Conv1d(_HIDDEN // 2, _CLOCKS + _STATE, 3, padding=1),
         )
         self.energy = nn.Sequential(
-            nn.Linear(PAIR_CUES + _CLOCKS + 3 * _STATE, _HIDDEN),
+            nn.Linear(PAIR_CUES + _CLOCKS + 3 * (_STATE + _OWN) + 1, _HIDDEN),
             nn.SiLU(),
             nn.Linear(_HIDDEN, _HIDDEN // 2),
             nn.SiLU(),
@@ -40,18 +47,32 @@ class EnergyNetwork(nn.Module):
         )
 
     def encode(self, cues: Cues) -> Tensor:
-        """[utterance, clocks + state]."""
-        features = torch.cat([self._tensor(cues.utterances()), self.content(self._tensor(cues.sentences))], 1)
-        ticks, states = self.neighbourhood(features.T).T.split([_CLOCKS, _STATE], dim=1)
-        return torch.cat([nn.functional.softplus(2 * ticks - 2).cumsum(dim=0), torch.tanh(states)], dim=1)
+        """[utterance, clocks + state + own + subject]."""
+        sentences = self._tensor(cues.sentences)
+        style, subject = self.project(2 * (sentences - self.centre)).split([_STYLE, _SUBJECT], dim=1)
+        typical = (sentences @ self.centre / self.centre.square().sum())[:, None]  # about 1 in training
+        trust = ((typical.mean() - _FOREIGN) / (_FAMILIAR - _FOREIGN)).clamp(0, 1).expand_as(typical)
+        own = torch.cat([trust * style, trust * 2 * (typical - 1), trust, self._tensor(cues.manners)], dim=1)
+        features = torch.cat([self._tensor(cues.utterances()), own], dim=1)
+        ticks, state = self.neighbourhood(features.T).T.split([_CLOCKS, _STATE], dim=1)
+        return torch.cat(
+            [softplus(2 * ticks - 2).cumsum(dim=0), state.tanh(), own, trust * normalize(subject)], dim=1
+        )
 
     def forward(self, cues: Cues, encodings: Tensor, first: Indices, second: Indices) -> Tensor:
         """[pair]: the energies. The order within a pair does not matter."""
         first, second = np.minimum(first, second), np.maximum(first, second)
-        earlier, later = (encodings.index_select(0, self._tensor(side)) for side in (first, second))
-        elapsed, change = (later - earlier).abs().split([_CLOCKS, _STATE], dim=1)
-        parts = self._tensor(cues.pairs(first, second)), elapsed.log1p() - 1, change
-        energies: Tensor = self.energy(torch.cat([*parts, earlier[:, _CLOCKS:], later[:, _CLOCKS:]], dim=1))
+        (clocks, state, subject), (later_clocks, later_state, later_subject) = (
+            encodings.index_select(0, self._tensor(side)).split([_CLOCKS, _STATE + _OWN, _SUBJECT], dim=1)
+            for side in (first, second)
+        )
+        parts = [
+            self._tensor(cues.pairs(first, second)),
+            (later_clocks - clocks).abs().log1p() - 1,
+            *(state, later_state, (later_state - state).abs()),
+            (subject * later_subject).sum(dim=1, keepdim=True) * 2,
+        ]
+        energies: Tensor = self.energy(torch.cat(parts, dim=1))
         return energies.squeeze(1)
 
     @torch.no_grad()

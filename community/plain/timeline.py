@@ -41,13 +41,18 @@ class Timeline:
         row_starts, lengths = [0], []
         for utterance in meeting.utterances:
             words = _WORD.findall(utterance.text.lower())
-            stems = (w.removesuffix("s")[:_STEM_LETTERS] for w in words if len(w) > 2 and w not in _FUNCTION_WORDS)
+            stems = (
+                w.removesuffix("s")[:_STEM_LETTERS] for w in words if len(w) > 2 and w not in _FUNCTION_WORDS
+            )
             columns += (vocabulary.setdefault(stem, len(vocabulary)) for stem in dict.fromkeys(stems))
             row_starts.append(len(columns))
             lengths.append(max(len(words), 1))
         shape = len(lengths), max(len(vocabulary), 1)
         terms = csr_array((np.ones(len(columns), np.float32), np.array(columns, np.int64), row_starts), shape)
-        names = {name: n for n, name in enumerate(dict.fromkeys(filter(None, (u.speaker for u in meeting.utterances))))}
+        names = {
+            name: n
+            for n, name in enumerate(dict.fromkeys(filter(None, (u.speaker for u in meeting.utterances))))
+        }
         speakers = [names[u.speaker] if u.speaker and len(names) > 1 else -1 for u in meeting.utterances]
         starts = np.array([np.nan if u.start is None else u.start for u in meeting.utterances], np.float64)
         return cls(_fill_times(starts, np.array(lengths)), np.array(lengths), np.array(speakers), terms)
@@ -67,7 +72,9 @@ class Timeline:
 
     def abridged(self, kept: NDArray[np.int64]) -> "Timeline":
         """A shorter meeting, in which only these utterances were spoken."""
-        return Timeline(self.seconds[kept], self.lengths[kept], self.speakers[kept], self.terms[kept]).untimed()
+        return Timeline(
+            self.seconds[kept], self.lengths[kept], self.speakers[kept], self.terms[kept]
+        ).untimed()
 
 
 def _fill_times(starts: NDArray[np.float64], lengths: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -28,5 +28,6 @@ def test_values_and_gradients_equal_pytorchs_gru(lengths):
     torch.testing.assert_close(found, expected)
     leaves = [rows, *ours.parameters()]
     torch.testing.assert_close(
-        torch.autograd.grad((found * probe).sum(), leaves), torch.autograd.grad((expected * probe).sum(), leaves)
+        torch.autograd.grad((found * probe).sum(), leaves),
+        torch.autograd.grad((expected * probe).sum(), leaves),
     )
