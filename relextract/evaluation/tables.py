@@ -74,7 +74,8 @@ def _printable(text: str) -> str:
 
 
 def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&])", r"\\\1", _printable(text))
+    # The "<" of "<.001" cannot open a tag.
+    return re.sub(r"([\\`*_\[\]|&]|<(?!\.))", r"\\\1", _printable(text))
 
 
 def _latex(text: str) -> str:

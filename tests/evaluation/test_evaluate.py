@@ -195,7 +195,7 @@ def test_an_unlabelled_corpus_cannot_be_scored(example):
 def test_users_names_stay_text(example):
     table = Table("a_b & <i>\x1b[2J", ["x|y"], [["50%"]])
     assert r"a\_b \& \textless{}i\textgreater{}" in table.to_latex() and r"50\%" in table.to_latex()
-    assert r"x\|y" in table.to_markdown() and "<i>" not in table.to_markdown()
+    assert r"x\|y" in table.to_markdown() and r"\<i>" in table.to_markdown()
     assert "\x1b" not in table.to_text()
     corpus = Corpus("own", (replace(example.meetings[0], series="=1+1"),))
     assert "whole,'=1+1," in evaluate(corpus, systems=[], split="=1+1").render("csv")
