@@ -93,7 +93,7 @@ def _with_best_cut(utterances: NDArray[np.int64], graph: Graph) -> _Component:
     first, second = divmod(int(paths.edge_betweenness.argmax()), len(graph))
     best = _Component(utterances, graph, float(paths.edge_betweenness[first, second]), first, [second])
     for vertex in np.argsort(-paths.vertex_betweenness, kind="stable").tolist():
-        # No split is crossed by more paths than cross the vertex. The margin keeps rounding from breaking ties.
+        # No split is crossed by more paths than cross the vertex. The margin absorbs rounding in ties.
         bar = best.betweenness * 1.0001
         if paths.vertex_betweenness[vertex] <= bar:
             break

@@ -44,7 +44,7 @@ class ContentAwareAttention(SelfAttention):
         self.cover = nn.Linear(dimensions, dimensions, bias=False)
 
     def given_targets(self, tokens: Tensor, sums: Tensor, token: Tensor, target: Tensor) -> Tensor:
-        """Scores for pairs of a `token` and a `target`. Each is projected once, however many pairs it is in."""
+        """Scores for pairs of a `token` and a `target`. Each is projected once for all its pairs."""
         projected = self.project(tokens).mul_(2).index_select(0, token)
         projected += self.cover(sums).mul_(2).index_select(0, target)
         return torch.sigmoid_(projected) @ (2 * self.ideal)

@@ -102,7 +102,7 @@ class ContextualEncoder(nn.Module):
 
 
 class LDEncoder(nn.Module):
-    """Lee and Dernoncourt (2016): an LSTM with max pooling, then two dense layers (d1 = `history`, d2 = 0)."""
+    """Lee and Dernoncourt (2016): a max-pooled LSTM, then two dense layers (d1 = `history`, d2 = 0)."""
 
     def __init__(self, history: int) -> None:
         super().__init__()

@@ -67,7 +67,7 @@ class WordVectors:
 
     def lookup(self, words: Sequence[str]) -> Vectors:
         """[word, 21]."""
-        for word in set(words) - self._vectors.keys():
+        for word in {word for word in words if word not in self._vectors}:
             rng = np.random.default_rng(zlib.crc32(word.encode("utf-8", "replace")))
             self._vectors[word] = rng.normal(0, WORD_DIMENSIONS**-0.5, WORD_DIMENSIONS).astype(np.float32)
         return np.array([self._vectors[word] for word in words], dtype=np.float32)

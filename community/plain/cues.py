@@ -20,7 +20,7 @@ _TOPIC_WORDS = (30, 150)
 _NEIGHBOUR_WORDS = (25, 150)
 """The same for chosen utterances' parts in each other's smoothed sentence embeddings."""
 _LONGEST_MEETING, _MOST_UTTERANCES = 15_000, 250
-"""In words, and chosen utterances. A day-long meeting is read on the scale of the longest ones in training."""
+"""In words, and chosen utterances. A day-long meeting is read on the scale of the longest in training."""
 MANNERS = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -123,7 +123,7 @@ class Cues:
         return np.array(columns, dtype=np.float32).T
 
     def utterances(self) -> Floats:
-        """[utterance, UTTERANCE_CUES]: its pair with the one before, and its likeness to the second before."""
+        """[utterance, UTTERANCE_CUES]: its pair with the one before, and likenesses to the second before."""
         index = np.arange(len(self))
         previous, second_previous = np.maximum(index - 1, 0), np.maximum(index - 2, 0)
         further = [3 * matrix[second_previous, index] - 1 for matrix in self._likeness]

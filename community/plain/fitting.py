@@ -26,7 +26,7 @@ _LEARNING_RATE = 0.005
 _MOST_PAIRS = 2000
 _TRIPLET_DRAWS = 3
 _FINE_SECTIONS = ("decisions", "actions", "problems")
-"""Actions and problems are linked as finely as decisions, and more than double what there is to learn from."""
+"""Actions and problems are linked as finely as decisions, and more than double the training examples."""
 
 
 def fit_encoder(

@@ -14,13 +14,13 @@ _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W_]+(?:_[^\W_])*")
 _FUNCTION_WORDS = frozenset(
     """about actually after again all already also and another any anything are aren basically because been
-    before being bit both but can could couldn did didn does doesn doing don done each else even for from get
-    getting going gonna good got guess had has have haven having her here him his hmm how huh into isn its just
-    kay kind know let like little lot make may maybe mean might more most much must need not now off okay one
-    only other our out over probably quite really right said same say see she should shouldn some something sort
-    still such sure than that the their them then there these they thing things think this those though too use
-    very wanna want was wasn way well were what when where whether which while who why will with won would
-    wouldn yeah yep yes you your""".split()
+    before being bit both but can could couldn did didn does doesn doing don done each else even for from
+    get getting going gonna good got guess had has have haven having her here him his hmm how huh into isn
+    its just kay kind know let like little lot make may maybe mean might more most much must need not now
+    off okay one only other our out over probably quite really right said same say see she should shouldn
+    some something sort still such sure than that the their them then there these they thing things think
+    this those though too use very wanna want was wasn way well were what when where whether which while who
+    why will with won would wouldn yeah yep yes you your""".split()
 )
 
 
