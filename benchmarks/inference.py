@@ -26,7 +26,7 @@ from relextract.relations.observations import Observations
 from relextract.relations.vocabulary import Description, Vocabulary, stage_inputs
 
 RELATIONS = 10
-SVI_SETTINGS = ((0.1, 64), (0.3, 64), (0.3, 16))
+SVI_SETTINGS = ((0.05, 64), (0.1, 64), (0.2, 64), (0.1, 16), (0.1, 256))
 """Adam's learning rate and the minibatch size. The quickest counts."""
 
 
@@ -121,7 +121,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("corpus", nargs="?", help='a zip, a folder or "ami"; by default the example corpus')
-    parser.add_argument("--cap", type=float, default=20, help="CPU seconds for each SVI run (default: 20)")
+    parser.add_argument("--cap", type=float, default=10, help="CPU seconds for each SVI run (default: 10)")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     documents = true_documents(load_corpus(arguments.corpus).meetings)

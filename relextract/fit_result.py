@@ -118,11 +118,10 @@ class FitResult:
         count = len(self.summaries)
         for index in sorted({(2 * n + 1) * count // (2 * _SAMPLES) for n in range(_SAMPLES)}):
             lines += ["", *format_summary(self.summaries[index])]
-        if empty := sum(not summary.text for summary in self.summaries):
-            lines += [
-                "",
-                f"{empty} of {count} summaries are empty: their documents have no relation instance.",
-            ]
+        if bare := [summary for summary in self.summaries if not summary.relations]:
+            kept_whole = sum(bool(summary.text) for summary in bare)
+            lines += ["", f"{len(bare)} of {count} documents have no relation instance."]
+            lines[-1] += f" {kept_whole} are fragments without any pair, kept whole." * bool(kept_whole)
         lines += ["", *self._rouge().splitlines()]
         # Transcripts must not drive the terminal.
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)

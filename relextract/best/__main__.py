@@ -20,14 +20,16 @@ from relextract.resources.errors import RelextractError
     help="The folder to write.",
 )
 def command(corpora: tuple[str, ...], output: Path) -> None:
-    """Train the system `best` on CORPORA, one for each domain. Test meetings and ICSI's Bmr are left out.
+    """Train the system `best` on CORPORA. Test meetings and ICSI's Bmr are left out.
 
     \b
     Example:
       python -m relextract.best ami ICSI_plus_NXT.zip
     """
     try:
-        selector = TrainingSet([training_meetings(load_corpus(source)) for source in corpora]).fit()
+        selector = TrainingSet(
+            [m for source in corpora for m in training_meetings(load_corpus(source))]
+        ).fit()
         selector.save(output)
     except (RelextractError, OSError) as error:
         raise click.ClickException(str(error)) from error

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from relextract.best.description import as_matrix, describe
 from relextract.best.reading import Reading, read
 from relextract.best.selection import WRITING_IDEAS, extract
 from relextract.best.trees import Trees
-from relextract.best.word_rates import WordRates
 from relextract.documents import DecisionDocument, Summary
 from relextract.resources.errors import InputError, check_choice
 from relextract.resources.stored import load_model, save_model
@@ -27,7 +24,6 @@ class PhraseSelector:
 
     features: Sequence[str]
     trees: Trees
-    rates: WordRates
     trained_on: frozenset[str]
     """The ids of the meetings whose abstracts it learned from."""
 
@@ -49,7 +45,7 @@ class PhraseSelector:
 
     def probabilities(self, reading: Reading) -> list[float]:
         """For each of `reading.terms`, the probability that an abstract would hold it."""
-        matrix = np.column_stack([as_matrix(describe(reading), self.features), self.rates.of(reading)])
+        matrix = as_matrix(describe(reading), self.features)
         return [float(probability) for probability in self.trees.predict(matrix)]
 
     def save(self, folder: str | Path) -> None:
@@ -58,7 +54,6 @@ class PhraseSelector:
 
         settings = {
             "features": list(self.features),
-            "rates": self.rates.rates,
             "trained_on": sorted(self.trained_on),
         }
         tensors = {name: torch.from_numpy(array) for name, array in vars(self.trees).items()}
@@ -70,11 +65,10 @@ class PhraseSelector:
         settings, tensors = load_model(folder or SHIPPED, _KIND, _VERSION)
         try:
             trees = Trees(**{name: tensor.numpy() for name, tensor in tensors.items()})
-            features, rates = settings["features"], WordRates(settings["rates"])
-            # The word's rate is the last column.
-            if trees.feature.max() > len(features):
+            features = settings["features"]
+            if trees.feature.max() >= len(features):
                 raise ValueError("the features are not those of the trees")
-            return cls(features, trees, rates, frozenset(settings["trained_on"]))
+            return cls(features, trees, frozenset(settings["trained_on"]))
         except (KeyError, TypeError, ValueError) as error:
             cause = f"{type(error).__name__}: {error}"
             raise InputError(f"{folder or SHIPPED}: damaged model ({cause})") from error

@@ -34,11 +34,10 @@ def confidence_features(scores: Scores, discussions: Sequence[Discussion]) -> li
                 "adopted": logit(roles[Role.PROPOSAL] + roles[Role.STATEMENT]),
                 "stated": float(scores.acts[members, Act.STATEMENT].max()),
                 "cue": logit(scores.cues[best, 0]),
-                "cues around": logit(scores.cues[around].mean(0)[[0, 2, 3]].mean()),
-                "content around": math.log1p(scores.content[around].sum() - scores.content[members].max()),
+                "setting": long * (float(scores.setting[best]) + 2),
+                "content around": long * math.log1p(scores.content[around].sum() - scores.content[members].max()),
                 "subject": math.log(min(len(subject_of(scores.texts[index] for index in members)), 8)),
                 "overshadowed": long * math.exp(-min(gaps, default=math.inf) / 100),
-                "late": long * float(clock[best] / clock[-1] - 0.5),
                 "long": long,
             }
         )

@@ -14,6 +14,7 @@ from relextract.detection.cues import CueModel
 from relextract.detection.encoder import ActEncoder
 from relextract.detection.linear import Logistic
 from relextract.detection.scores import Scores, score_in_context
+from relextract.detection.setting import setting_features, setting_logits
 from relextract.resources.errors import InputError
 from relextract.resources.stored import load_model, save_model
 
@@ -23,14 +24,16 @@ _VERSION = 1
 
 
 def score_meeting(
-    meeting: Meeting, cues: CueModel, encoder: ActEncoder, contexts: Sequence[ContextModel]
+    meeting: Meeting, cues: CueModel, setting: Logistic, encoder: ActEncoder, contexts: Sequence[ContextModel]
 ) -> Scores:
     """Run the first pass, the encoder and the context models over a meeting that has utterances."""
     texts = [clean_speech(utterance.text).text for utterance in meeting.utterances]
     cue_logits = cues.score(texts)
     read = worth_reading(texts, cue_logits)
     descriptions = describe(texts, cue_logits, read, encoder.read([texts[index] for index in read]))
-    return score_in_context(texts, [u.speaker for u in meeting.utterances], descriptions, contexts)
+    speakers = [utterance.speaker for utterance in meeting.utterances]
+    features = setting_features(texts, speakers, cue_logits.sigmoid().numpy(), cues.general_words)
+    return score_in_context(texts, speakers, descriptions, setting_logits(setting, features), contexts)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Detector:
     """`trained_on` holds the ids of the corpus meetings on whose labels any part was fitted."""
 
     cues: CueModel
+    setting: Logistic
     encoder: ActEncoder
     contexts: Sequence[ContextModel]
     linker: Logistic
@@ -45,7 +49,7 @@ class Detector:
     trained_on: frozenset[str]
 
     def score(self, meeting: Meeting) -> Scores:
-        return score_meeting(meeting, self.cues, self.encoder, self.contexts)
+        return score_meeting(meeting, self.cues, self.setting, self.encoder, self.contexts)
 
     def save(self, folder: str | Path) -> None:
         """Write the trained weights in half precision. MiniLM's own are not among them."""
@@ -53,6 +57,7 @@ class Detector:
         tensors |= {"cues.weights": self.cues.weights, "cues.bias": self.cues.bias}
         settings = {
             "contexts": len(self.contexts),
+            "setting": asdict(self.setting),
             "linker": asdict(self.linker),
             "calibrator": asdict(self.calibrator),
             "general_words": sorted(self.cues.general_words),
@@ -72,7 +77,7 @@ class Detector:
             with torch.random.fork_rng(devices=[]):
                 encoder, contexts = ActEncoder(), [ContextModel() for _ in range(settings["contexts"])]
             nn.ModuleList([encoder, *contexts]).eval().load_state_dict(tensors)
-            linker, calibrator = Logistic(**settings["linker"]), Logistic(**settings["calibrator"])
-            return cls(cues, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"]))
+            setting, linker, calibrator = (Logistic(**settings[name]) for name in ("setting", "linker", "calibrator"))
+            return cls(cues, setting, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"]))
         except (KeyError, TypeError, RuntimeError) as error:
             raise InputError(f"{folder}: damaged detector ({type(error).__name__}: {error})") from error

@@ -22,6 +22,7 @@ class Scores:
 
     `acts` [utterances, Act], `revision`, `own_content` and `cues` [utterances, CUES] go by an utterance's own
     words. `roles` [utterances, Role] and `content`, of saying what a decision is, also go by its context.
+    `setting` is the logit of a decision falling at this point of a long meeting.
     """
 
     texts: Sequence[str]
@@ -32,6 +33,7 @@ class Scores:
     cues: Floats
     roles: Floats
     content: Floats
+    setting: Floats
 
     @cached_property
     def words_before(self) -> NDArray[np.int64]:
@@ -41,7 +43,7 @@ class Scores:
 
 @torch.no_grad()
 def score_in_context(
-    texts: Sequence[str], speakers: Sequence[str | None], descriptions: Tensor, models: Sequence[ContextModel]
+    texts: Sequence[str], speakers: Sequence[str | None], descriptions: Tensor, setting: Floats, models: Sequence[ContextModel]
 ) -> Scores:
     """Average the context models' logits for one meeting's `descriptions`."""
     turns = turn_taking(speakers)[None]
@@ -59,4 +61,5 @@ def score_in_context(
         descriptions[:, CUE_COLUMNS].sigmoid().numpy(),
         roles.softmax(-1).numpy(),
         content.sigmoid().numpy(),
+        setting,
     )

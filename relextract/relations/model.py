@@ -127,7 +127,7 @@ class RelationModel:
         return [found.get(document) or known[document] for document in documents]
 
     def summarize(self, documents: Iterable[DecisionDocument]) -> list[Summary]:
-        """One summary for each document. It is empty where no type has an instance."""
+        """One summary for each document: its instances' words, or all of a fragment without pairs."""
         return [self.preset.summary(posterior) for posterior in self.posteriors(documents)]
 
     def program(self, documents: Iterable[DecisionDocument]) -> "RelationProgram":

@@ -139,7 +139,7 @@ def plot_mixtures(points: Any, assignments: Mapping[str, Any]) -> "Figure":
 
 
 def plot_plate_diagram() -> "Figure":
-    """The graphical model of `RelationProgram`, with its sites' names."""
+    """The graphical model of `RelationProgram`. Shaded nodes are observed."""
     figure, (panel,) = _figure(1, 1, (7.5, 4.4))
     from matplotlib.patches import Circle, Rectangle
 
@@ -164,18 +164,18 @@ def plot_plate_diagram() -> "Figure":
         tip = end - 0.45 * (end - start) / np.linalg.norm(end - start)
         panel.annotate("", tip, start, arrowprops={"arrowstyle": "-|>", "color": "k"}, zorder=2)
     plates = {
-        "relation types K": (0, 1.7, 9, 3.9),
+        "relation types K": (0, 1.7, 9, 4),
         "documents D": (-0.3, -0.8, 9.6, 4.1),
-        "indicator features": (2.6, 3.7, 2.6, 1.6),
-        "argument features": (5.9, 3.7, 2.6, 1.6),
+        "indicator features": (2.6, 3.95, 2.6, 1.55),
+        "argument features": (5.9, 3.95, 2.6, 1.55),
         "words W × features": (2.6, -0.3, 2.6, 1.6),
         "phrases X × features": (5.9, -0.3, 2.6, 1.6),
     }
     for label, (x, y, width, height) in plates.items():
         panel.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor="0.4"))
-        panel.text(
-            x + width - 0.08, y + 0.08, label, ha="right", va="bottom", fontsize=8, backgroundcolor="w"
-        )
-    panel.set(xlim=(-0.5, 9.5), ylim=(-1, 5.8), aspect="equal")
+        # Each label keeps clear of the arrows, which run downwards.
+        label_y = y + height - 0.3 if y > nodes["choice"][1] else y + 0.1
+        panel.text(x + width - 0.1, label_y, label, ha="right", fontsize=8)
+    panel.set(xlim=(-0.5, 9.5), ylim=(-1, 5.9), aspect="equal")
     panel.set_axis_off()
     return figure

@@ -38,6 +38,10 @@ class Preset:
 
     def summary(self, posterior: Posterior) -> Summary:
         """A document's summary from its content posterior."""
+        analysed = posterior.analysed
+        if not posterior.pairs and (analysed.indicators or analysed.arguments):
+            # A fragment such as "No parking." offers no pair to choose, and has nothing to cut.
+            return Summary(analysed.document, analysed.render(analysed.words))
         return posterior.summary(posterior.instances())
 
 

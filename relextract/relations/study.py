@@ -38,7 +38,8 @@ class Study:
     """Fits `model`, with `RelationModel`'s `options` and one restart by default, and keeps its cue stage.
 
     Each `trial` then costs one content stage. All documents are fitted, since no label is read, but
-    test meetings are never scored, so that settings can be chosen from the results.
+    test meetings are never scored, so that settings can be chosen from the results. Only
+    relations are scored: a fragment that `summarize` would keep whole counts as empty.
     """
 
     def __init__(self, documents: Iterable[DecisionDocument], **options: Any) -> None:
@@ -70,7 +71,8 @@ class Study:
         system = System(dropped, candidates, candidates.layout.sizes, variables=model.relations)
         probabilities = np.hstack([np.column_stack([p.probabilities, p.absent]) for p in posteriors])
         reports |= {c.name: c for c in report(system, probabilities, np.zeros_like(system.bounds))}
-        summaries = [model.preset.summary(posterior) for posterior in posteriors]
+        written = map(model.preset.summary, posteriors)
+        summaries = [summary if summary.relations else Summary(summary.document, "") for summary in written]
         return Trial(
             changes, score_summaries(summaries, self._meetings, self._focus).mean(), reports, summaries
         )

@@ -12,9 +12,8 @@ from relextract.best.candidates import membership
 from relextract.best.training import TrainingSet, training_meetings
 from relextract.best.trees import Trees
 from relextract.best.unsupervised import best_unsupervised, coverage, relative_salience
-from relextract.best.word_rates import everyday_stems
 from relextract.documents import DecisionDocument, true_documents
-from relextract.evaluation import content_stems, evaluate
+from relextract.evaluation import evaluate
 from relextract.relations import Candidates, RelationModel
 from relextract.resources.errors import InputError
 
@@ -116,13 +115,8 @@ def test_exported_trees_agree_with_scikit_learn():
     assert Trees.of(classifier).predict(features) == pytest.approx(classifier.predict_proba(features)[:, 1])
 
 
-def test_words_of_one_domain_get_no_rate(document_of):
-    domains = [[document_of(line).meeting] for line in ("We buy flour.", "We buy cement.")]
-    assert everyday_stems(domains) == set(content_stems("buy"))
-
-
 def test_training_is_repeatable_and_leaves_out_what_is_held_out(example, documents, tmp_path):
-    training, held_out = TrainingSet([example.meetings[:6]]), {example.meetings[0].id}
+    training, held_out = TrainingSet(example.meetings[:6]), {example.meetings[0].id}
     selector = training.fit(held_out=held_out)
     assert selector.trained_on == {meeting.id for meeting in example.meetings[1:6]}
     training.fit(held_out=held_out).save(tmp_path)
@@ -134,7 +128,7 @@ def test_training_is_repeatable_and_leaves_out_what_is_held_out(example, documen
 def test_a_damaged_selector_is_refused(tmp_path):
     PhraseSelector.load().save(tmp_path)
     header = json.loads((tmp_path / "phrase-selector.json").read_text())
-    header["settings"]["features"].pop()
+    del header["settings"]["features"][10:]
     (tmp_path / "phrase-selector.json").write_text(json.dumps(header))
     with pytest.raises(InputError, match="damaged"):
         PhraseSelector.load(tmp_path)

@@ -120,6 +120,11 @@ def test_documents_with_no_candidates_or_unseen_words_are_summarized(model):
     assert model.summarize([]) == []
 
 
+def test_a_fragment_without_any_pair_is_kept_whole(model):
+    (summary,) = model.summarize([document("Um, no parking.")])
+    assert (summary.text.lower(), summary.relations) == ("no parking.", ())
+
+
 def test_annotations_missing_from_new_documents_are_left_out_with_a_notice():
     texts = ["We move the launch to March.", "I think we hire two nurses.", "Let's order the blue tiles."]
     model = small(2).fit([document(text, role=role) for text, role in zip(texts, "aab", strict=True)])
@@ -130,7 +135,7 @@ def test_annotations_missing_from_new_documents_are_left_out_with_a_notice():
 
 def test_documents_with_only_pronouns_or_fewer_candidates_than_types_can_be_fitted():
     only_cues = [document("We agree.")]
-    assert small(12).fit(only_cues).summarize(only_cues)[0].text == ""
+    assert small(12).fit(only_cues).summarize(only_cues)[0].relations == ()
     assert small(without=FAMILIES).fit(only_cues).stage().reports == ()
 
 
@@ -229,7 +234,9 @@ def test_misuse_is_explained(use, message):
 
 def test_a_trial_equals_a_full_fit_and_measures_what_it_dropped(documents):
     study = Study(documents, relations=3)
-    assert study.trial().summaries == study.model.summarize(documents)
+    assert [s.relations for s in study.trial().summaries] == [
+        s.relations for s in study.model.summarize(documents)
+    ]
     trial = study.trial(without=["occurrence"])
     assert trial.achieved("span-occurrence") > 1.5
     assert trial.reports["span-occurrence"].multipliers == (0,)

@@ -8,7 +8,7 @@ import torch
 from relextract.detection.detector import Detector, score_meeting
 from relextract.detection.training.fit_context import fit_context, read_stretches
 from relextract.detection.training.fit_cues import fit_cues
-from relextract.detection.training.fit_decoding import fit_calibrator, fit_linker
+from relextract.detection.training.fit_decoding import fit_calibrator, fit_linker, fit_setting
 from relextract.detection.training.fit_encoder import Sampler, fit_encoder
 from relextract.detection.training.talk import EXCHANGES, Talk
 from relextract.resources.progress import progress
@@ -18,7 +18,7 @@ from relextract.resources.progress import progress
 class Schedule:
     """How long to train. The defaults are those of the shipped detector."""
 
-    encoder_steps: int = 1400
+    encoder_steps: int = 1600
     context_steps: int = 700
     context_models: int = 3
 
@@ -28,6 +28,7 @@ def train_detector(
 ) -> Detector:
     """Only the confidence is fitted on `held_out`, so that it reflects meetings the models have not seen."""
     cues, cue_scores = fit_cues(training, seed)
+    setting = fit_setting(training, cue_scores, cues.general_words)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         sampler = Sampler(training, cue_scores, cues.general_words, seed)
@@ -39,8 +40,8 @@ def train_detector(
             contexts.append(fit_context(stretches, schedule.context_steps, own_seed))
     linker = fit_linker(stretches, contexts, seed)
     scored = [
-        (talk.meeting, score_meeting(talk.meeting, cues, encoder, contexts))
+        (talk.meeting, score_meeting(talk.meeting, cues, setting, encoder, contexts))
         for talk in progress(held_out, "Reading the held-out meetings")
     ]
     seen = frozenset(talk.meeting.id for talk in (*training, *held_out) if talk.domain != EXCHANGES)
-    return Detector(cues, encoder, contexts, linker, fit_calibrator(scored, linker), seen)
+    return Detector(cues, setting, encoder, contexts, linker, fit_calibrator(scored, linker), seen)

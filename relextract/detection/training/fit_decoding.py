@@ -1,4 +1,4 @@
-"""Fits the two small regressions that turn utterance scores into decisions: links and confidence."""
+"""Fits the small regressions that turn utterance scores into decisions: setting, links and confidence."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import torch
 from sklearn.linear_model import LogisticRegression
+from torch import Tensor
 
 from relextract.corpora.meeting import Meeting
 from relextract.detection.confidence import confidence_features
@@ -14,13 +15,15 @@ from relextract.detection.discussions import REACH, embed, link_features
 from relextract.detection.finding import standing_discussions
 from relextract.detection.linear import Logistic
 from relextract.detection.scores import Scores, score_in_context
+from relextract.detection.setting import setting_features
 from relextract.detection.training.fit_context import STRETCH, Stretches
 from relextract.detection.training.stitching import Described, Stitcher
-from relextract.detection.training.talk import EXCHANGES
-from relextract.evaluation.finding_measure import match_anchors
+from relextract.detection.training.talk import EXCHANGES, Talk
+from relextract.evaluation.finding_measure import gold_decisions, is_near, match_anchors
 
 _STITCHED_MEETINGS = 150
 _REPEATS = 4
+_LEAST_CUE = 0.09
 
 
 def fit_logistic(rows: Sequence[Mapping[str, float]], targets: Sequence[bool], strength: float) -> Logistic:
@@ -32,6 +35,21 @@ def fit_logistic(rows: Sequence[Mapping[str, float]], targets: Sequence[bool], s
     return Logistic(weights, round(float(regression.intercept_[0]), 4))
 
 
+def fit_setting(talks: Sequence[Talk], cues: Sequence[Tensor], general_words: frozenset[str]) -> Logistic:
+    """Learns from the real meetings' likelier utterances whether the finding measure would count them right."""
+    rows, targets = [], []
+    for talk, logits in zip(talks, cues, strict=True):
+        if talk.domain != EXCHANGES:
+            meeting, probabilities = talk.meeting, logits.sigmoid().numpy()
+            speakers = [example.speaker for example in talk.examples]
+            columns = setting_features(talk.texts, speakers, probabilities, general_words)
+            golds = gold_decisions(meeting)
+            for index in np.flatnonzero(probabilities[:, 0] > _LEAST_CUE).tolist():
+                rows.append({name: float(column[index]) for name, column in columns.items()})
+                targets.append(any(is_near(meeting, meeting.utterances[index], gold) for gold in golds))
+    return fit_logistic(rows, targets, strength=20.0)
+
+
 def _pairs(
     lines: Sequence[Described], models: Sequence[ContextModel]
 ) -> Iterator[tuple[dict[str, float], bool]]:
@@ -39,7 +57,8 @@ def _pairs(
     members = [i for i, example in enumerate(examples) if example.content and example.decision is not None]
     if len(members) > 1:
         rows = torch.stack([line.row for line in lines])
-        scores = score_in_context([e.text for e in examples], [e.speaker for e in examples], rows, models)
+        texts, speakers = [e.text for e in examples], [e.speaker for e in examples]
+        scores = score_in_context(texts, speakers, rows, np.zeros(len(texts), np.float32), models)
         vectors = embed(scores, members)
         for early, late in combinations(members, 2):
             if late - early <= REACH:

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+import torch
+
+from relextract.detection import Detector
+from relextract.detection.context import worth_reading
+from relextract.detection.cues import BUCKETS, CUES, CueModel, phrase_buckets, phrase_weight
+from relextract.detection.encoder import ActEncoder
+from relextract.detection.finding import shipped_detector
+from relextract.detection.setting import setting_features
+from relextract.resources.errors import InputError
+from relextract.resources.pretrained import MINILM, model_folder
+from relextract.resources.stored import save_model
+
+TEXTS = ["Second.", "I move that we buy the larger boiler.", "", "Okay.", "Is anybody against that?"]
+
+
+def test_an_untrained_encoder_is_minilm():
+    from transformers import BertModel
+
+    encoder, reference = ActEncoder(), BertModel.from_pretrained(model_folder(MINILM))
+    tokens = encoder.tokenize(TEXTS)
+    with torch.no_grad():
+        expected = [reference(torch.tensor([ids])).last_hidden_state[0].mean(0) for ids in tokens]
+        torch.testing.assert_close(encoder.pool(tokens), torch.stack(expected), atol=1e-4, rtol=0)
+
+
+def test_a_reading_does_not_depend_on_its_batch():
+    encoder = shipped_detector().encoder
+    alone = torch.cat([encoder.read([text]) for text in TEXTS * 2])
+    torch.testing.assert_close(encoder.read(TEXTS * 2), alone, atol=1e-3, rtol=0)
+
+
+def test_the_first_pass_cannot_see_the_topic():
+    general = {"let's", "buy", "the"}
+    assert phrase_buckets("Let's buy the gas boiler", general) == phrase_buckets("LET’S buy the red van.", general)
+    assert phrase_buckets("Let's buy the van", general) != phrase_buckets("Let's sell the van", general)
+
+
+def test_cue_scores_equal_a_plain_loop():
+    weights = torch.randn(BUCKETS, len(CUES), generator=torch.Generator().manual_seed(0))
+    model = CueModel(frozenset({"we", "that"}), weights, torch.arange(4.0))
+    for text, row in zip(TEXTS, model.score(TEXTS), strict=True):
+        buckets = phrase_buckets(text, model.general_words)
+        torch.testing.assert_close(row, sum(weights[b] for b in buckets) * phrase_weight(len(buckets)) + model.bias)
+
+
+def test_a_short_meeting_is_read_whole_and_a_long_one_in_part():
+    assert worth_reading(TEXTS, torch.zeros(len(TEXTS), len(CUES))) == list(range(len(TEXTS)))
+    texts = ["one two three four five six seven eight nine ten"] * 2000 + ["Okay."]
+    cues = torch.full((len(texts), len(CUES)), -5.0)
+    cues[1500] = 5
+    read = worth_reading(texts, cues)
+    assert {1500, 1501, 1502, 2000} <= set(read)
+    assert len(read) < 0.35 * len(texts)
+
+
+def test_setting_features_are_finite_and_neutral_without_speakers():
+    cues = np.full((len(TEXTS), len(CUES)), 0.1, np.float32)
+    features = setting_features(TEXTS, [None] * len(TEXTS), cues, frozenset())
+    assert all(np.isfinite(column).all() for column in features.values())
+    assert not any(features[name].any() for name in ("chair", "chair nearby", "turns before", "takes many turns"))
+
+
+def test_a_saved_detector_scores_the_same_and_loading_draws_no_random_numbers(example, tmp_path):
+    shipped_detector().save(tmp_path)
+    state = torch.get_rng_state()
+    loaded = Detector.load(tmp_path)
+    assert torch.equal(state, torch.get_rng_state())
+    meeting = example.meetings[0]
+    np.testing.assert_array_equal(loaded.score(meeting).content, shipped_detector().score(meeting).content)
+
+
+def test_a_damaged_detector_is_an_input_error(tmp_path):
+    save_model(tmp_path, "detector", 1, {}, {"other": torch.zeros(1)})
+    with pytest.raises(InputError, match="damaged detector"):
+        Detector.load(tmp_path)
+
+
+def test_the_shipped_detector_has_seen_no_meeting_that_measures_it(ami):
+    seen = shipped_detector().trained_on
+    assert seen >= {meeting.id for meeting in ami.subset("train").meetings}
+    assert seen.isdisjoint(meeting.id for meeting in ami.subset("test").meetings)
+    assert not any(name.startswith(("Bmr", "acdt")) for name in seen)
