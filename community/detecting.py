@@ -55,7 +55,7 @@ def detect_communities(
 
 def json_lines(communities: Mapping[str, Groups]) -> str:
     """One line a meeting."""
-    records = ({"meeting": meeting, "communities": groups} for meeting, groups in communities.items())
+    records = ({"schema": 1, "meeting": id, "communities": groups} for id, groups in communities.items())
     return "".join(json.dumps(record) + "\n" for record in records)
 
 

@@ -15,7 +15,7 @@ _LONG_MEETING_WORDS = 4000
 
 
 def confidence_features(scores: Scores, discussions: Sequence[Discussion]) -> list[dict[str, float]]:
-    """The calibrator's inputs for each discussion of a meeting, given in the order of their best utterances."""
+    """The calibrator's inputs for each of a meeting's discussions, which come in spoken order."""
     clock = scores.words_before
     length = math.log(max(clock[-1], 1) / _SHORT_MEETING_WORDS)
     long = min(max(length / math.log(_LONG_MEETING_WORDS / _SHORT_MEETING_WORDS), 0), 1)
@@ -35,7 +35,8 @@ def confidence_features(scores: Scores, discussions: Sequence[Discussion]) -> li
                 "stated": float(scores.acts[members, Act.STATEMENT].max()),
                 "cue": logit(scores.cues[best, 0]),
                 "setting": long * (float(scores.setting[best]) + 2),
-                "content around": long * math.log1p(scores.content[around].sum() - scores.content[members].max()),
+                "content around": long
+                * math.log1p(scores.content[around].sum() - scores.content[members].max()),
                 "subject": math.log(min(len(subject_of(scores.texts[index] for index in members)), 8)),
                 "overshadowed": long * math.exp(-min(gaps, default=math.inf) / 100),
                 "long": long,

@@ -77,7 +77,11 @@ class Detector:
             with torch.random.fork_rng(devices=[]):
                 encoder, contexts = ActEncoder(), [ContextModel() for _ in range(settings["contexts"])]
             nn.ModuleList([encoder, *contexts]).eval().load_state_dict(tensors)
-            setting, linker, calibrator = (Logistic(**settings[name]) for name in ("setting", "linker", "calibrator"))
-            return cls(cues, setting, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"]))
+            setting, linker, calibrator = (
+                Logistic(**settings[name]) for name in ("setting", "linker", "calibrator")
+            )
+            return cls(
+                cues, setting, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"])
+            )
         except (KeyError, TypeError, RuntimeError) as error:
             raise InputError(f"{folder}: damaged detector ({type(error).__name__}: {error})") from error

@@ -1,16 +1,16 @@
 """Joins the utterances that say the same decision, such as a proposal and the chair's summing-up."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from relextract.detection.acts import Role
+from relextract.detection.affinities import Affinities
 from relextract.detection.linear import Logistic
-from relextract.detection.scores import Floats, Scores
+from relextract.detection.scores import Scores
 from relextract.detection.subjects import overlap, subject_words
-from relextract.resources.sentences import embed_sentences
 
 REACH = 25
 """How many utterances apart two parts of one discussion may be."""
@@ -39,19 +39,18 @@ class Discussion:
         return max(self.members)
 
 
-def embed(scores: Scores, indices: Sequence[int]) -> dict[int, Floats]:
-    """The untuned MiniLM embedding of each of these utterances, which unlike the act encoder keeps topic."""
-    return dict(zip(indices, embed_sentences([scores.texts[index] for index in indices]), strict=True))
+def link_features(scores: Scores, affinities: Affinities, early: int, late: int) -> dict[str, float]:
+    """What bears on two utterances saying the same decision.
 
-
-def link_features(scores: Scores, vectors: Mapping[int, Floats], early: int, late: int) -> dict[str, float]:
-    """What bears on two utterances saying the same decision."""
+    The community encoder knows topics and gaps. It does not know the acts, such as a vote between the two.
+    """
     roles, between = scores.roles, scores.roles[early + 1 : late]
     subjects = subject_words(scores.texts[early]), subject_words(scores.texts[late])
     stated_early, stated_late = (float(roles[index, Role.STATEMENT]) for index in (early, late))
     return {
         "distance": math.log(late - early),
-        "similarity": float(vectors[early] @ vectors[late]),
+        "similarity": affinities.similarity(early, late),
+        "community": -affinities.energy(early, late),
         "overlap": overlap(*subjects),
         "any overlap": float(bool(subjects[0] & subjects[1])),
         "new words": math.log1p(len(subjects[1] - subjects[0])),
@@ -71,15 +70,15 @@ def find_candidates(scores: Scores) -> list[int]:
     return [i for i in ranked if scores.content[i] >= _LEAST_CONTENT and subject_words(scores.texts[i])]
 
 
-def join_discussions(scores: Scores, vectors: Mapping[int, Floats], linker: Logistic) -> list[Discussion]:
-    """Each candidate, which `vectors` lists from the likeliest down, joins a likelier one or starts anew."""
+def join_discussions(scores: Scores, affinities: Affinities, linker: Logistic) -> list[Discussion]:
+    """Each candidate, from the likeliest down, joins a likelier one or starts anew."""
     groups: list[list[int]] = []
     group_of: dict[int, int] = {}
-    for index in vectors:
+    for index in affinities.indices:
         nearby = sorted({group_of[i] for i in range(index - REACH, index + REACH + 1) if i in group_of})
         links = {
             group: max(
-                linker.probability(link_features(scores, vectors, *sorted((index, member))))
+                linker.probability(link_features(scores, affinities, *sorted((index, member))))
                 for member in groups[group][:2]
             )
             for group in nearby

@@ -6,9 +6,10 @@ from functools import cache
 
 from relextract.corpora.meeting import Meeting
 from relextract.detection.acts import Act
+from relextract.detection.affinities import Affinities
 from relextract.detection.confidence import confidence_features
 from relextract.detection.detector import Detector
-from relextract.detection.discussions import Discussion, embed, find_candidates, join_discussions, replies
+from relextract.detection.discussions import Discussion, find_candidates, join_discussions, replies
 from relextract.detection.found import FoundDecision
 from relextract.detection.linear import Logistic
 from relextract.detection.revisions import as_finally_stood
@@ -29,7 +30,7 @@ def shipped_detector() -> Detector:
 def find_decisions(
     meeting: Meeting, *, min_confidence: float | None = None, detector: Detector | None = None
 ) -> list[FoundDecision]:
-    """The decisions that stood at the meeting's end, in spoken order, from its words and speakers alone.
+    """The decisions that stood at the meeting's end, in spoken order, from words, speakers and times.
 
     Without `min_confidence`, the threshold fits the meeting: see `fitting_threshold`.
     """
@@ -45,7 +46,7 @@ def find_decisions(
 
 
 def fitting_threshold(confidences: Sequence[float]) -> float:
-    """Where decisions are clearly stated, doubtful ones are mostly noise; where none is, they are all there is.
+    """Beside clearly stated decisions, doubtful ones are mostly noise; alone, they are all there is.
 
     The threshold that maximises F is half of that F (Lipton et al. 2014), and the best confidences
     estimate it. A meeting that more likely than not decided nothing gets no decisions.
@@ -56,16 +57,16 @@ def fitting_threshold(confidences: Sequence[float]) -> float:
     return max(_LEAST_CONFIDENCE, _SHARE_OF_BEST * sum(c * c for c in best) / sum(best))
 
 
-def standing_discussions(scores: Scores, linker: Logistic) -> list[Discussion]:
-    vectors = embed(scores, find_candidates(scores))
-    return as_finally_stood(scores, vectors, join_discussions(scores, vectors, linker))
+def standing_discussions(meeting: Meeting, scores: Scores, linker: Logistic) -> list[Discussion]:
+    affinities = Affinities(meeting, scores, find_candidates(scores))
+    return as_finally_stood(scores, affinities, join_discussions(scores, affinities, linker))
 
 
 def decisions_of(
     meeting: Meeting, scores: Scores, linker: Logistic, calibrator: Logistic
 ) -> list[FoundDecision]:
     """Every candidate, however doubtful."""
-    discussions = standing_discussions(scores, linker)
+    discussions = standing_discussions(meeting, scores, linker)
     return [
         _with_evidence(meeting, scores, discussion, calibrator.probability(features))
         for discussion, features in zip(discussions, confidence_features(scores, discussions), strict=True)

@@ -1,30 +1,36 @@
 """Decisions that come up twice in a meeting: repeated in a recap, or reversed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from relextract.detection.acts import Role
+from relextract.detection.affinities import Affinities
 from relextract.detection.discussions import Discussion
-from relextract.detection.scores import Floats, Scores
+from relextract.detection.scores import Scores
 from relextract.detection.subjects import overlap, subject_of, subject_words
 
 _GOING_BACK = re.compile(
     r"""\b(
-        (go|going|come|coming|circle|circling)\ back\ (to|on) (?!.*\b(later|next)\b) | revisit(?!.*\b(later|next|in|if)\b)
-      | re-?open | reconsider | rescind | overturn | revers(e|es|ed|ing)\ (that|it|the|our|what) | undo | u-turn
+        (go|going|come|coming|circle|circling)\ back\ (to|on) (?!.*\b(later|next)\b)
+      | revisit(?!.*\b(later|next|in|if)\b) | re-?open | reconsider | rescind | overturn | supersedes?
+      | revers(e|es|ed|ing)\ (that|it|the|our|what) | undo | u-turn
       | (scrap|scratch|forget|strike|cancel|ignore)\ (that|what|the\ earlier) | change\ of\ plan
       | chang(e|ed|ing)\ (my|our)\ minds? | second\ thoughts? | take\ (that|it)\ back | take\ back\ what
-      | after\ all | that\ changes\ (things|everything|it) | (we|i)\ (just\ )?(said|agreed|decided)\ (earlier|before)
-      | earlier\ (decision|vote|we) | i\ know\ we\ (just\ )?(said|agreed|decided|voted) | supersedes?
+      | after\ all | that\ changes\ (things|everything|it)
+      | (we|i)\ (just\ )?(said|agreed|decided)\ (earlier|before)
+      | earlier\ (decision|vote|we) | i\ know\ we\ (just\ )?(said|agreed|decided|voted)
     )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEGATION = re.compile(r"\b(not|never|cannot|no\ (?!objection))|n['’]t\b", re.IGNORECASE)
 _PARTICULAR = re.compile(
-    r"""\b(\d+ | two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(twen|thir|for|fif|six|seven|eigh|nine)ty
-      | (mon|tues|wednes|thurs|fri|satur|sun)day | january|february|march|april|june|july|august|\w+ember|october)""",
+    r"""\b(
+        \d+ | two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen
+      | (twen|thir|for|fif|six|seven|eigh|nine)ty | (mon|tues|wednes|thurs|fri|satur|sun)day
+      | january|february|march|april|june|july|august|\w+ember|october
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LEAD_UP = 14
@@ -83,7 +89,7 @@ def _conflict(first: str, second: str) -> bool:
 
 
 def merge_repeats(
-    scores: Scores, vectors: Mapping[int, Floats], discussions: Sequence[Discussion]
+    scores: Scores, affinities: Affinities, discussions: Sequence[Discussion]
 ) -> list[Discussion]:
     """Join discussions that say the same thing. Of two that say opposite things, the later stands."""
     kept: list[Discussion] = []
@@ -95,7 +101,7 @@ def merge_repeats(
             )
             if shared < _SURE or _conflict(scores.texts[earlier.best], text):
                 continue
-            if shared + max(vectors[index] @ vectors[later.best] for index in earlier.members) < 1.25:
+            if shared + max(affinities.similarity(index, later.best) for index in earlier.members) < 1.25:
                 continue
             opposite = bool(_NEGATION.search(text)) != bool(_NEGATION.search(scores.texts[earlier.best]))
             if opposite and scores.content[later.best] > _SURE:
@@ -110,7 +116,7 @@ def merge_repeats(
 
 
 def as_finally_stood(
-    scores: Scores, vectors: Mapping[int, Floats], discussions: Sequence[Discussion]
+    scores: Scores, affinities: Affinities, discussions: Sequence[Discussion]
 ) -> list[Discussion]:
     """One discussion for each matter, in the order of their best utterances."""
-    return merge_repeats(scores, vectors, drop_reversed(scores, discussions))
+    return merge_repeats(scores, affinities, drop_reversed(scores, discussions))

@@ -43,7 +43,11 @@ class Scores:
 
 @torch.no_grad()
 def score_in_context(
-    texts: Sequence[str], speakers: Sequence[str | None], descriptions: Tensor, setting: Floats, models: Sequence[ContextModel]
+    texts: Sequence[str],
+    speakers: Sequence[str | None],
+    descriptions: Tensor,
+    setting: Floats,
+    models: Sequence[ContextModel],
 ) -> Scores:
     """Average the context models' logits for one meeting's `descriptions`."""
     turns = turn_taking(speakers)[None]

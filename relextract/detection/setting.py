@@ -66,7 +66,9 @@ def _speaker_features(speakers: Sequence[str | None], clock: _Clock) -> dict[str
     }
 
 
-def _subject_features(words: Sequence[list[str]], general: Collection[str], clock: _Clock) -> dict[str, Column]:
+def _subject_features(
+    words: Sequence[list[str]], general: Collection[str], clock: _Clock
+) -> dict[str, Column]:
     topics = [sorted({word[:_STEM_LETTERS] for word in said if word not in general}) for said in words]
     places: dict[str, list[float]] = defaultdict(list)
     for stems, middle in zip(topics, clock.middles.tolist(), strict=True):
@@ -78,13 +80,16 @@ def _subject_features(words: Sequence[list[str]], general: Collection[str], cloc
             recurring[index] += np.log(len(uses))
             nearby = bisect_right(uses, middle + 400) - bisect_left(uses, middle - 400)
             passing[index] += (nearby - 1) / len(uses) ** 0.5
-    return {"recurring subject": clock.excess(recurring, -50, 50), "passing subject": clock.excess(passing, -50, 50)}
+    return {
+        "recurring subject": clock.excess(recurring, -50, 50),
+        "passing subject": clock.excess(passing, -50, 50),
+    }
 
 
 def setting_features(
     texts: Sequence[str], speakers: Sequence[str | None], cues: Floats, general_words: Collection[str]
 ) -> dict[str, Column]:
-    """Each feature's value for each utterance. `cues` are the first pass's probabilities [utterances, CUES]."""
+    """Each feature's value for each utterance. `cues` are first-pass probabilities [utterances, CUES]."""
     words = [words_of(text) for text in texts]
     clock = _Clock(np.array([len(text.split()) for text in texts], float))
     left = clock.total - clock.middles
@@ -93,7 +98,9 @@ def setting_features(
         "farewell": np.exp(-left / 150),
         "closing": np.exp(-left / 800),
         "length": np.full(len(texts), np.log(np.clip(clock.total, 2000, 15000) / 6000)),
-        "assent after": clock.excess(np.array([not _ASSENT.isdisjoint(said) for said in words], float), 0, 80),
+        "assent after": clock.excess(
+            np.array([not _ASSENT.isdisjoint(said) for said in words], float), 0, 80
+        ),
         "questions before": clock.excess(np.array(["?" in said for said in words], float), -200, 0),
         **_speaker_features(speakers, clock),
         **_subject_features(words, general_words, clock),
@@ -106,4 +113,6 @@ def setting_features(
 
 
 def setting_logits(model: Logistic, features: dict[str, Column]) -> Floats:
-    return (model.bias + np.sum([w * features[name] for name, w in model.weights.items()], 0)).astype(np.float32)
+    return (model.bias + np.sum([w * features[name] for name, w in model.weights.items()], 0)).astype(
+        np.float32
+    )

@@ -6,11 +6,11 @@ from functools import lru_cache
 from relextract.evaluation.stems import content_stems, content_words
 
 _TALK_OF_DECIDING = """
-    agree agreed agreement approve approved aye back board carried carries chair committee council decide decided
-    decision don earlier fair favor favour fine good great guess idea kind ll make maybe mind motion move
-    moved objection objections passes people plan pretty proposal propose put ve recap recommend resolution
-    settled sort sound start stuff suggest suggestion thing things thought time today vote wait won work yeah
-    yep
+    agree agreed agreement approve approved aye back board carried carries chair committee council decide
+    decided decision don earlier fair favor favour fine good great guess idea kind ll make maybe mind motion
+    move moved objection objections passes people plan pretty proposal propose put ve recap recommend
+    resolution settled sort sound start stuff suggest suggestion thing things thought time today vote wait won
+    work yeah yep
 """
 
 

@@ -59,7 +59,7 @@ class FindingScores:
         return low, high
 
     def rouge(self, metric: str) -> Score:
-        """Precision and recall averaged over the meetings that have gold decisions, and their harmonic mean."""
+        """Precision and recall averaged over the meetings with gold decisions, and their harmonic mean."""
         scores = [m.rouge[metric][:2] for m in self.meetings if m.rouge]
         return Score.of(*np.mean(scores or [(0, 0)], axis=0).tolist())
 
@@ -83,9 +83,10 @@ class FindingResults:
     @property
     def notes(self) -> list[str]:
         notes = [
-            f"A decision is right if its anchor starts within {LINK_SECONDS:.0f} s of an utterance linked to a gold "
-            f"decision ({LISTED_SECONDS:.0f} s of a listed time), one to one. ROUGE compares all of a meeting's "
-            f"decisions with all of its gold ones. The baselines pick {PICKS} utterances a meeting."
+            f"A decision is right if its anchor starts within {LINK_SECONDS:.0f} s of an utterance linked "
+            f"to a gold decision ({LISTED_SECONDS:.0f} s of a listed time), one to one. ROUGE compares all "
+            f"of a meeting's decisions with all of its gold ones. The baselines pick {PICKS} utterances "
+            "a meeting."
         ]
         if self.trained_on:
             total = len(self.systems["keyword"].meetings)

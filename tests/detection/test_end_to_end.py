@@ -15,7 +15,9 @@ from relextract.resources.errors import InputError
 
 def meeting_with(name="m", linked=(), listed=()):
     """One utterance a second, whose index is its start."""
-    utterances = tuple(Utterance(str(t), "A", t, None, f"Paint the fence green {t}.", role="PM") for t in range(200))
+    utterances = tuple(
+        Utterance(str(t), "A", t, None, f"Paint the fence green {t}.", role="PM") for t in range(200)
+    )
     summary = [SummarySentence(f"a{t}", "decisions", "Paint the fence.", (str(t),)) for t in linked]
     summary += [SummarySentence(f"b{t}", "decisions", "Paint the fence.", time=t) for t in listed]
     return Meeting(name, utterances, tuple(summary), labelled=True)
@@ -23,7 +25,13 @@ def meeting_with(name="m", linked=(), listed=()):
 
 @pytest.mark.parametrize(
     ("gold", "start", "right"),
-    [("linked", 85, True), ("linked", 115, True), ("linked", 116, False), ("listed", 40, True), ("listed", 39, False)],
+    [
+        ("linked", 85, True),
+        ("linked", 115, True),
+        ("linked", 116, False),
+        ("listed", 40, True),
+        ("listed", 39, False),
+    ],
 )
 def test_tolerances(gold, start, right):
     meeting = meeting_with(**{gold: [100]})

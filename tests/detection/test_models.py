@@ -33,7 +33,9 @@ def test_a_reading_does_not_depend_on_its_batch():
 
 def test_the_first_pass_cannot_see_the_topic():
     general = {"let's", "buy", "the"}
-    assert phrase_buckets("Let's buy the gas boiler", general) == phrase_buckets("LET’S buy the red van.", general)
+    assert phrase_buckets("Let's buy the gas boiler", general) == phrase_buckets(
+        "LET’S buy the red van.", general
+    )
     assert phrase_buckets("Let's buy the van", general) != phrase_buckets("Let's sell the van", general)
 
 
@@ -42,7 +44,9 @@ def test_cue_scores_equal_a_plain_loop():
     model = CueModel(frozenset({"we", "that"}), weights, torch.arange(4.0))
     for text, row in zip(TEXTS, model.score(TEXTS), strict=True):
         buckets = phrase_buckets(text, model.general_words)
-        torch.testing.assert_close(row, sum(weights[b] for b in buckets) * phrase_weight(len(buckets)) + model.bias)
+        torch.testing.assert_close(
+            row, sum(weights[b] for b in buckets) * phrase_weight(len(buckets)) + model.bias
+        )
 
 
 def test_a_short_meeting_is_read_whole_and_a_long_one_in_part():
@@ -59,7 +63,9 @@ def test_setting_features_are_finite_and_neutral_without_speakers():
     cues = np.full((len(TEXTS), len(CUES)), 0.1, np.float32)
     features = setting_features(TEXTS, [None] * len(TEXTS), cues, frozenset())
     assert all(np.isfinite(column).all() for column in features.values())
-    assert not any(features[name].any() for name in ("chair", "chair nearby", "turns before", "takes many turns"))
+    assert not any(
+        features[name].any() for name in ("chair", "chair nearby", "turns before", "takes many turns")
+    )
 
 
 def test_a_saved_detector_scores_the_same_and_loading_draws_no_random_numbers(example, tmp_path):

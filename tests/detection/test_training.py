@@ -1,3 +1,4 @@
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -38,7 +39,9 @@ def exchanges_of(text, folder):
 
 def test_an_exchange_becomes_a_labelled_meeting(tmp_path):
     roof, gutters = exchanges_of(ROOF, tmp_path)
-    assert [(s.text, s.utterances) for s in roof.to_meeting().summary] == [("Accept the Harlow bid.", ("u2",))]
+    assert [(s.text, s.utterances) for s in roof.to_meeting().summary] == [
+        ("Accept the Harlow bid.", ("u2",))
+    ]
     rejected = talk_from_exchange(gutters).examples[0]
     assert (rejected.act, rejected.role, rejected.content) == (Act.PROPOSAL, Role.REJECTED, False)
 
@@ -66,9 +69,14 @@ def test_a_rough_time_leaves_its_neighbourhood_unknown_unless_labelled():
 
 def test_meetings_that_measure_the_detector_are_never_gathered():
     kinds = [("train", "ES1"), ("validation", "ES2"), ("test", "ES3"), (None, "Bmr"), (None, "acdt")]
-    meetings = tuple(Meeting(series, (), labelled=True, split=split, series=series) for split, series in kinds)
+    meetings = tuple(
+        Meeting(series, (), labelled=True, split=split, series=series) for split, series in kinds
+    )
     training, held_out = gather_talks([Corpus("ami", meetings)], DATA, seed=0)
-    assert [[t.meeting.id for t in part if t.domain == "ami"] for part in (training, held_out)] == [["ES1"], ["ES2"]]
+    assert [[t.meeting.id for t in part if t.domain == "ami"] for part in (training, held_out)] == [
+        ["ES1"],
+        ["ES2"],
+    ]
     assert not any(talk.meeting.id.startswith(FRAMED) for talk in held_out)
 
 
@@ -76,7 +84,7 @@ def test_stitching_turns_outcomes_around_together_with_their_replies(tmp_path):
     talks = [talk_from_exchange(exchange) for exchange in exchanges_of(ROOF, tmp_path)]
     stitcher = Stitcher([[Described(e, torch.zeros(1)) for e in talk.examples] for talk in talks], seed=0)
     lines = [line.example for line in stitcher.meeting(400) if line.example.role not in (Role.NONE, None)]
-    outcomes = {(a.text, a.role, b.role) for a, b in zip(lines, lines[1:], strict=False) if a.act is Act.PROPOSAL}  # noqa: RUF007
+    outcomes = {(a.text, a.role, b.role) for a, b in pairwise(lines) if a.act is Act.PROPOSAL}
     proposals = ("I move we accept the Harlow bid.", "Could we do the gutters?")
     fates = ((Role.PROPOSAL, Role.UPTAKE), (Role.REJECTED, Role.REJECTION))
     assert outcomes == {(text, *fate) for text in proposals for fate in fates}
@@ -86,7 +94,9 @@ def test_captions_keep_every_word_and_the_decision(tmp_path):
     examples = talk_from_exchange(exchanges_of(ROOF, tmp_path)[0]).examples
     for seed in range(20):
         captions = as_captions(examples, Random(seed))
-        assert " ".join(c.text for c in captions).endswith("i move we accept the harlow bid second that carries")
+        assert " ".join(c.text for c in captions).endswith(
+            "i move we accept the harlow bid second that carries"
+        )
         assert [c.role for c in captions if c.content] == [Role.PROPOSAL]
 
 

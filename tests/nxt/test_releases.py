@@ -37,7 +37,8 @@ TINY_AMI = SUMMARIES | {
     "ontologies/da-types.xml": xml('<da-type nite:id="da6" name="sug"/><ap-type nite:id="apt1" name="POS"/>'),
     "ontologies/default-topics.xml": xml('<topicname nite:id="t1" name="paint"/>'),
     "words/XX1a.A.words.xml": xml(
-        '<w nite:id="A0" starttime="5" endtime="6">Yes</w><vocalsound nite:id="A1" starttime="7" endtime="8"/>'
+        '<w nite:id="A0" starttime="5" endtime="6">Yes</w>'
+        '<vocalsound nite:id="A1" starttime="7" endtime="8"/>'
     ),
     "words/XX1a.B.words.xml": xml(
         '<w nite:id="B0" starttime="1" endtime="2" trunc="true">r</w><disfmarker nite:id="B1"/>'

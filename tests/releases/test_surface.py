@@ -14,9 +14,9 @@ import click
 from relextract.cli.main import cli
 
 PUBLIC_MODULES = """
-    relextract relextract.archive relextract.baselines relextract.best relextract.community relextract.constraints
-    relextract.corpora relextract.corpora.transcripts relextract.detection relextract.evaluation
-    relextract.features relextract.relations relextract.report relextract.syntax
+    relextract relextract.archive relextract.baselines relextract.best relextract.community
+    relextract.constraints relextract.corpora relextract.corpora.transcripts relextract.detection
+    relextract.evaluation relextract.features relextract.relations relextract.report relextract.syntax
     relextract.community.plots relextract.relations.plots
 """.split()
 

@@ -8,10 +8,11 @@ import torch
 from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
-from relextract.corpora.meeting import Meeting
+from relextract.corpora.meeting import Meeting, Utterance
+from relextract.detection.affinities import Affinities
 from relextract.detection.confidence import confidence_features
 from relextract.detection.context import ContextModel
-from relextract.detection.discussions import REACH, embed, link_features
+from relextract.detection.discussions import REACH, link_features
 from relextract.detection.finding import standing_discussions
 from relextract.detection.linear import Logistic
 from relextract.detection.scores import Scores, score_in_context
@@ -36,7 +37,7 @@ def fit_logistic(rows: Sequence[Mapping[str, float]], targets: Sequence[bool], s
 
 
 def fit_setting(talks: Sequence[Talk], cues: Sequence[Tensor], general_words: frozenset[str]) -> Logistic:
-    """Learns from the real meetings' likelier utterances whether the finding measure would count them right."""
+    """Learns which of the real meetings' likelier utterances the finding measure would count right."""
     rows, targets = [], []
     for talk, logits in zip(talks, cues, strict=True):
         if talk.domain != EXCHANGES:
@@ -59,11 +60,12 @@ def _pairs(
         rows = torch.stack([line.row for line in lines])
         texts, speakers = [e.text for e in examples], [e.speaker for e in examples]
         scores = score_in_context(texts, speakers, rows, np.zeros(len(texts), np.float32), models)
-        vectors = embed(scores, members)
+        spoken = (Utterance(str(i), e.speaker, None, None, e.text) for i, e in enumerate(examples))
+        affinities = Affinities(Meeting("stretch", tuple(spoken)), scores, members)
         for early, late in combinations(members, 2):
             if late - early <= REACH:
                 same = examples[early].decision == examples[late].decision
-                yield link_features(scores, vectors, early, late), same
+                yield link_features(scores, affinities, early, late), same
 
 
 def fit_linker(stretches: Stretches, models: Sequence[ContextModel], seed: int) -> Logistic:
@@ -84,7 +86,7 @@ def calibration_rows(
     meeting: Meeting, scores: Scores, linker: Logistic
 ) -> list[tuple[dict[str, float], bool]]:
     """Each discussion's features, and whether the finding measure counts it right, likelier ones first."""
-    discussions = standing_discussions(scores, linker)
+    discussions = standing_discussions(meeting, scores, linker)
     ranked = sorted(
         zip(discussions, confidence_features(scores, discussions), strict=True),
         key=lambda pair: -scores.content[pair[0].best],

@@ -88,7 +88,7 @@ class Sampler:
             example = run_together(talk.examples[start : start + self.random.randint(2, 3)])
             example = replace(example, text=unpunctuated(example.text))
         if invented and example.role is not None and example.role.act is Act.PROPOSAL:
-            # A proposal's words do not tell its fate, and learning it by heart would mislead the context model.
+            # A proposal's words do not tell its fate. Learned by heart, it would mislead the context model.
             example = replace(example, content=chance() < 0.5)
         text = example.text
         if chance() < (0.25 if invented else 0.5):

@@ -1,6 +1,6 @@
 """Makes exchanges by putting decisions into the sentence frames of data/exchanges/frames.txt.
 
-One content then appears as proposed, decided, refused and merely reported, so only the frame tells them apart.
+One content then appears as proposed, decided, refused and merely reported: only the frame tells which.
 """
 
 from collections.abc import Sequence
