@@ -63,7 +63,7 @@ def _group(encoder: CommunityEncoder | paper.PaperEncoder, linked: LinkedMeeting
     if isinstance(encoder, CommunityEncoder):
         return encoder.group(linked.meeting, linked.utterances, task=task)
     embeddings = encoder.embed(linked.meeting, linked.utterances)
-    partition = fuzzy_c_means(embeddings, TASKS["all"].count, distance=encoder.settings.distance)
+    partition = fuzzy_c_means(embeddings, TASKS["all"].communities, distance=encoder.settings.distance)
     return sorted(tuple(linked.utterances[n] for n in community) for community in partition.communities())
 
 

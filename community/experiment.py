@@ -90,7 +90,9 @@ class Experiment:
     def score_predictor(self, predict: Predictor) -> Scores:
         """Scores on the test meetings, given a meeting's true count of communities and the fixed one."""
         meetings = self.splits.test
-        predictions = [predict(m, (len(m.merged), self.task.count)) for m in progress(meetings, "clustering")]
+        predictions = [
+            predict(m, (len(m.merged), self.task.communities)) for m in progress(meetings, "clustering")
+        ]
         return score_predictions(meetings, predictions, self.task.k)
 
     def _predictor(self, system: System, schedule: Schedule) -> Predictor:

@@ -60,7 +60,7 @@ class Task(NamedTuple):
 
     section: str | None
     k: int
-    count: int
+    communities: int
 
 
 TASKS = {"all": Task(None, 10, 11), "abstract": Task("abstract", 15, 8)}

@@ -91,13 +91,13 @@ class ContextualEncoder(nn.Module):
     def _beta(self, tokens: Tensor, alpha: Tensor, batch: MeetingBatch) -> Tensor:
         context, sides = batch.context_tokens, 2 * len(batch.windows)
         if self.time_aware:
-            inputs, normalise = context.offset.abs().to(tokens.dtype), normalise_groups
+            inputs = context.offset.abs().to(tokens.dtype)
         else:
             neighbours = torch.arange(len(context.offset), device=tokens.device)
             starts = torch.searchsorted(context.neighbour, neighbours)
             inputs = embedding_bag(context.token, tokens, starts, mode="sum", per_sample_weights=alpha)
-            normalise = softmax_groups
         before, after = (side(inputs) for side in self.sides)
+        normalise = normalise_groups if self.time_aware else softmax_groups
         return normalise(torch.where(context.offset < 0, before, after), context.side, sides)
 
 

@@ -44,8 +44,9 @@ def pack(rows: NDArray[np.int64], lengths: NDArray[np.int64], device: str) -> Pa
     packed_row = np.argsort(order)
     mirror = packed_row[(start + lengths[sequence] - 1 - position)[order]]
     previous = packed_row[order[len(lengths) :] - 1]
-    indices = (torch.as_tensor(a, device=device) for a in (rows[order], sequence[order], mirror, previous))
-    return Packing(*indices, step_sizes=np.bincount(position).tolist())  # type: ignore[misc]
+    indices = {"source": rows[order], "sequence": sequence[order], "mirror": mirror, "previous": previous}
+    tensors = {name: torch.as_tensor(array, device=device) for name, array in indices.items()}
+    return Packing(**tensors, step_sizes=np.bincount(position).tolist())
 
 
 class BidirectionalGRU(nn.Module):
@@ -63,7 +64,7 @@ class BidirectionalGRU(nn.Module):
     def forward(self, inputs: Tensor, packing: Packing) -> Tensor:
         """[packed row, input] -> [packed row, 2 * hidden]."""
         weights = (self.input_weight, self.input_bias, self.hidden_weight, self.hidden_bias)
-        annotations: Tensor = _Recurrence.apply(inputs, *weights, packing)
+        annotations: Tensor = _Recurrence.apply(inputs, *weights, packing)  # type: ignore[no-untyped-call]
         return annotations
 
 

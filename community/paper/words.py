@@ -63,7 +63,8 @@ class WordVectors:
         mean, axes = principal_axes(full[fitted], WORD_DIMENSIONS)
         reduced = (full - mean) @ axes
         # Unit length on average, like the one-hot discourse features beside them.
-        return cls(known, reduced / max(float(np.linalg.norm(reduced[fitted], axis=1).mean()), 1e-9))
+        length = max(float(np.linalg.norm(reduced[fitted], axis=1).mean()), 1e-9)
+        return cls(known, np.asarray(reduced / length, np.float32))
 
     def lookup(self, words: Sequence[str]) -> Vectors:
         """[word, 21]."""

@@ -132,8 +132,7 @@ class Cues:
 
 def _decay(distance: Floats) -> Floats:
     # Cut off, because products of the far tail are subnormal numbers, which are slow.
-    weights: Floats = np.exp(-np.minimum(distance, 12)) * (distance < 12)
-    return weights
+    return np.asarray(np.exp(-np.minimum(distance, 12)) * (distance < 12), np.float32)
 
 
 def _cosines(gram: Floats) -> Floats:

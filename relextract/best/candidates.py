@@ -8,6 +8,7 @@ import numpy as np
 from relextract.best.reading import Reading
 from relextract.constraints.layout import Floats
 from relextract.features import AnalysedDocument, Phrase
+from relextract.features.candidates import pairs_apart
 from relextract.relations.candidates import Pair
 
 
@@ -40,7 +41,7 @@ class WideReading(Reading):
     @cached_property
     def pairs(self) -> tuple[tuple[int, int], ...]:
         """An argument with no indicator beside it is paired with one of its own words."""
-        apart = AnalysedDocument.pairs.func(self)
+        apart = pairs_apart(self.indicators, self.arguments)
         paired = {a for _, a in apart}
         last = {indicator.utterance: i for i, indicator in enumerate(self.indicators)}
         return apart + tuple(

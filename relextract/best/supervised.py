@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Self
 
 from relextract.best.description import as_matrix, describe
 from relextract.best.reading import Reading, read
+from relextract.best.salience import saliences
 from relextract.best.selection import WRITING_IDEAS, extract
 from relextract.best.trees import Trees
 from relextract.documents import DecisionDocument, Summary
@@ -15,6 +17,7 @@ from relextract.resources.stored import load_model, save_model
 from relextract.syntax.parse import Parser
 
 SHIPPED = Path(__file__).with_name("shipped")
+IDEAS = ("salience-weights", *WRITING_IDEAS)
 _KIND, _VERSION = "phrase-selector", 1
 
 
@@ -34,14 +37,18 @@ class PhraseSelector:
         parser: str | Parser = "spacy",
         without: Iterable[str] = (),
     ) -> list[Summary]:
-        """One summary for each document. `without` may name subject, selection, bigrams, safeguards."""
+        """One summary for each document. `without` names any of `IDEAS`."""
         dropped = [without] if isinstance(without, str) else list(without)
         for name in dropped:
-            check_choice("idea", name, WRITING_IDEAS)
-        return [
-            Summary(reading.document, extract(reading, self.probabilities(reading), dropped).text)
-            for reading in read(list(documents), parser)
-        ]
+            check_choice("idea", name, IDEAS)
+        summaries = []
+        for reading in read(list(documents), parser):
+            weights = self.probabilities(reading)
+            if "salience-weights" not in dropped:
+                # The trees have seen two fields and salience none, so their errors differ.
+                weights = [fmean(pair) for pair in zip(weights, saliences(reading), strict=True)]
+            summaries.append(Summary(reading.document, extract(reading, weights, dropped).text))
+        return summaries
 
     def probabilities(self, reading: Reading) -> list[float]:
         """For each of `reading.terms`, the probability that an abstract would hold it."""

@@ -1,5 +1,6 @@
 """Decisions that come up twice in a meeting: repeated in a recap, or reversed."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -55,7 +56,7 @@ def _relatedness(scores: Scores, earlier: Discussion, reopening: frozenset[str])
     """How much of an earlier decision, or of the words that led to it, the reopening talk takes up."""
     said = subject_of(scores.texts[index] for index in earlier.members)
     led_in = subject_of(scores.texts[max(earlier.first - _LEAD_IN, 0) : earlier.first]) - said
-    return (len(said & reopening) + 0.5 * len(led_in & reopening)) / max(len(said), 2) ** 0.5
+    return (len(said & reopening) + 0.5 * len(led_in & reopening)) / math.sqrt(max(len(said), 2))
 
 
 def drop_reversed(scores: Scores, discussions: Sequence[Discussion]) -> list[Discussion]:

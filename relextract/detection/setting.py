@@ -32,7 +32,8 @@ class _Clock:
     def within(self, values: Column, start: int, end: int) -> Column:
         sums = np.concatenate([[0], values.cumsum()])
         first, stop = self.middles.searchsorted(self.middles + start), self.middles + end
-        return sums[self.middles.searchsorted(stop, "right")] - sums[first]
+        totals: Column = sums[self.middles.searchsorted(stop, "right")] - sums[first]
+        return totals
 
     def mean(self, values: Column, start: int, end: int) -> Column:
         """Weighted by length, and drawn towards the meeting's own mean where the window is almost empty."""
@@ -113,6 +114,5 @@ def setting_features(
 
 
 def setting_logits(model: Logistic, features: dict[str, Column]) -> Floats:
-    return (model.bias + np.sum([w * features[name] for name, w in model.weights.items()], 0)).astype(
-        np.float32
-    )
+    terms = [weight * features[name] for name, weight in model.weights.items()]
+    return np.asarray(model.bias + np.sum(terms, 0), np.float32)

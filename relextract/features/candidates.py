@@ -75,13 +75,7 @@ class AnalysedDocument:
     @cached_property
     def pairs(self) -> tuple[tuple[int, int], ...]:
         """The possible relation instances: indices of an indicator and an argument apart in one utterance."""
-        return tuple(
-            (i, a)
-            for i, indicator in enumerate(self.indicators)
-            for a, argument in enumerate(self.arguments)
-            if indicator.utterance == argument.utterance
-            and not argument.start <= indicator.start < argument.end
-        )
+        return pairs_apart(self.indicators, self.arguments)
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -193,3 +187,13 @@ def _join_tokens(parse: Parse, indices: Sequence[int]) -> str:
         else:
             text += " not" if word == "n't" else f" {token.text}"
     return text.strip()
+
+
+def pairs_apart(indicators: Sequence[Phrase], arguments: Sequence[Phrase]) -> tuple[tuple[int, int], ...]:
+    """The indices of each indicator with each argument of its utterance that does not contain it."""
+    return tuple(
+        (i, a)
+        for i, indicator in enumerate(indicators)
+        for a, argument in enumerate(arguments)
+        if indicator.utterance == argument.utterance and not argument.start <= indicator.start < argument.end
+    )
