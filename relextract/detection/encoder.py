@@ -20,7 +20,7 @@ CODE_SIZE = 32
 ACT = slice(0, len(Act))
 """Columns of a reading: the logits of the acts."""
 CONTENT = len(Act)
-"""The logit of saying what a decision is."""
+"""The logit that the minutes of a real meeting would link the utterance to a decision."""
 REVISION = CONTENT + 1
 """The logit of going back on something that was settled."""
 CODE = slice(REVISION + 1, REVISION + 1 + CODE_SIZE)

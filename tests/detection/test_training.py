@@ -12,7 +12,7 @@ from relextract.detection.training import fit_decoding
 from relextract.detection.training.building import Schedule, train_detector
 from relextract.detection.training.exchanges import read_exchanges
 from relextract.detection.training.frames import FRAMED
-from relextract.detection.training.sources import gather_talks
+from relextract.detection.training.sources import Talks, gather_talks
 from relextract.detection.training.stitching import Described, Stitcher
 from relextract.detection.training.talk import talk_from_exchange, talk_from_meeting
 from relextract.detection.training.variation import as_captions
@@ -72,7 +72,7 @@ def test_meetings_that_measure_the_detector_are_never_gathered():
     meetings = tuple(
         Meeting(series, (), labelled=True, split=split, series=series) for split, series in kinds
     )
-    training, held_out = gather_talks([Corpus("ami", meetings)], DATA, seed=0)
+    training, held_out, _ = gather_talks([Corpus("ami", meetings)], DATA, seed=0)
     assert [[t.meeting.id for t in part if t.domain == "ami"] for part in (training, held_out)] == [
         ["ES1"],
         ["ES2"],
@@ -105,7 +105,7 @@ def test_a_tiny_training_run_gives_a_detector_that_can_be_saved_and_used(example
     exchanges = [talk_from_exchange(e) for e in read_exchanges(DATA / "exchanges" / "train")[:16]]
     real = [talk_from_meeting("ami", meeting, {}) for meeting in example.meetings[:3]]
     state = torch.get_rng_state()
-    train_detector(exchanges + real[:2], real[2:], Schedule(1, 2, 1), seed=0).save(tmp_path)
+    train_detector(Talks(exchanges + real[:2], real[2:], exchanges), Schedule(1, 2, 1), seed=0).save(tmp_path)
     assert torch.equal(state, torch.get_rng_state())
     detector = Detector.load(tmp_path)
     assert detector.trained_on == {meeting.id for meeting in example.meetings[:3]}

@@ -25,9 +25,9 @@ def command(corpora: tuple[str, ...], data: Path, seed: int, output: Path) -> No
       python -m relextract.detection.training ami icsi.zip zoom_calls.zip -o relextract/detection/shipped
     """
     try:
-        training, held_out = gather_talks([load_corpus(source) for source in corpora], data, seed)
+        talks = gather_talks([load_corpus(source) for source in corpora], data, seed)
         output.mkdir(parents=True, exist_ok=True)
-        train_detector(training, held_out, Schedule(), seed).save(output)
+        train_detector(talks, Schedule(), seed).save(output)
     except (RelextractError, OSError) as error:
         raise click.ClickException(str(error)) from error
 

@@ -1,6 +1,5 @@
 """Trains every part of the detector, in order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -10,7 +9,8 @@ from relextract.detection.training.fit_context import fit_context, read_stretche
 from relextract.detection.training.fit_cues import fit_cues
 from relextract.detection.training.fit_decoding import fit_calibrator, fit_linker, fit_setting
 from relextract.detection.training.fit_encoder import Sampler, fit_encoder
-from relextract.detection.training.talk import EXCHANGES, Talk
+from relextract.detection.training.sources import Talks
+from relextract.detection.training.talk import EXCHANGES
 from relextract.resources.progress import progress
 
 
@@ -23,15 +23,14 @@ class Schedule:
     context_models: int = 3
 
 
-def train_detector(
-    training: Sequence[Talk], held_out: Sequence[Talk], schedule: Schedule, seed: int
-) -> Detector:
-    """Only the confidence is fitted on `held_out`, so that it reflects meetings the models have not seen."""
+def train_detector(talks: Talks, schedule: Schedule, seed: int) -> Detector:
+    """Only the confidence is fitted on the held-out talks, so that it reflects unseen meetings."""
+    training, held_out, drills = talks
     cues, cue_scores = fit_cues(training, seed)
     setting = fit_setting(training, cue_scores, cues.general_words)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        sampler = Sampler(training, cue_scores, cues.general_words, seed)
+        sampler = Sampler(training, cue_scores, drills, cues.general_words, seed)
         encoder = fit_encoder(sampler, schedule.encoder_steps).eval()
         stretches = read_stretches(training, cue_scores, cues, encoder, seed)
         contexts = []

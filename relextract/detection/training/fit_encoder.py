@@ -17,18 +17,22 @@ from relextract.detection.training.talk import EXCHANGES, Example, Talk
 from relextract.detection.training.variation import run_together, swap_topic, unpunctuated, with_opener
 from relextract.resources.progress import progress
 
+_DRILLS = "drills"
 BATCH = {
     (EXCHANGES, "revision"): 1,
-    (EXCHANGES, "content"): 5,
-    (EXCHANGES, "act"): 8,
-    (EXCHANGES, "other"): 9,
-    ("ami", "content"): 3,
-    ("ami", "other"): 6,
+    (EXCHANGES, "content"): 3,
+    (EXCHANGES, "act"): 4,
+    (EXCHANGES, "other"): 6,
+    (_DRILLS, "statement"): 4,
+    (_DRILLS, "act"): 6,
+    (_DRILLS, "other"): 4,
+    ("ami", "content"): 2,
+    ("ami", "other"): 5,
     ("icsi", "content"): 1,
     ("icsi", "other"): 2,
-    ("zoom", "content"): 2,
-    ("zoom", "labelled"): 3,
-    ("zoom", "other"): 3,
+    ("zoom", "content"): 1,
+    ("zoom", "labelled"): 2,
+    ("zoom", "other"): 2,
 }
 """How many utterances of each domain and kind make a batch."""
 
@@ -36,6 +40,8 @@ _LEARNING_RATE = 1.5e-3
 _WARM_UP = 30
 _COOL_DOWN = 400
 _LIKELY_WEIGHT = 0.4
+_DOUBTFUL = 0.2
+_DRILL_KINDS: dict[Act | None, str] = {Act.STATEMENT: "statement", Act.NONE: "other"}
 UNKNOWN = -100
 
 
@@ -53,18 +59,32 @@ class Sampler:
     """Draws varied batches. Negatives come the more often, the more the first pass likes them."""
 
     def __init__(
-        self, talks: Sequence[Talk], cues: Sequence[Tensor], general: frozenset[str], seed: int
+        self,
+        talks: Sequence[Talk],
+        cues: Sequence[Tensor],
+        drills: Sequence[Talk],
+        general: frozenset[str],
+        seed: int,
     ) -> None:
         self.random, self.general = Random(seed), general
         words = {word for talk in talks for text in talk.texts for word in words_of(text)}
         invented = {w for t in talks if t.domain == EXCHANGES for text in t.texts for w in words_of(text)}
         self.topics = sorted(invented - general) * 3 + sorted(words - general)
         self.pools: dict[tuple[str, str], list[tuple[Talk, int]]] = defaultdict(list)
+        self.doubtful: set[str] = set()
         weights: dict[tuple[str, str], list[float]] = defaultdict(list)
+        for talk in drills:
+            for index, example in enumerate(talk.examples):
+                key = (_DRILLS, _DRILL_KINDS.get(example.act, "act"))
+                self.pools[key].append((talk, index))
+                weights[key].append(1.0)
         for talk, scores in zip(talks, cues, strict=True):
             content, act = scores.sigmoid().T[:2]
             for index, hardness in enumerate((0.01 + content + 0.1 * act).tolist()):
                 example = talk.examples[index]
+                if example.likely_act is Act.NONE and hardness > _DOUBTFUL:
+                    # "We'll use rubber" is tagged as informing, and may state a decision all the same.
+                    self.doubtful.add(example.text)
                 if example.text and (example.content is not None or example.act is not None):
                     key = (talk.domain, _kind(talk, example))
                     self.pools[key].append((talk, index))
@@ -87,9 +107,11 @@ class Sampler:
             start = max(index - self.random.randint(0, 1), 0)
             example = run_together(talk.examples[start : start + self.random.randint(2, 3)])
             example = replace(example, text=unpunctuated(example.text))
-        if invented and example.role is not None and example.role.act is Act.PROPOSAL:
-            # A proposal's words do not tell its fate. Learned by heart, it would mislead the context model.
-            example = replace(example, content=chance() < 0.5)
+        if invented:
+            # Real minutes leave out much that sounds decided. Fitting both would teach the domain.
+            example = replace(example, content=None)
+        elif example.text in self.doubtful:
+            example = replace(example, likely_act=None)
         text = example.text
         if chance() < (0.25 if invented else 0.5):
             text = swap_topic(text, self.general, self.topics, self.random)

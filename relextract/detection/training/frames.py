@@ -3,7 +3,8 @@
 One content then appears as proposed, decided, refused and merely reported: only the frame tells which.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 
@@ -21,6 +22,9 @@ SCRIPTS = (
     "A:propose:P A:poll A:close:C",
     "C:state:D B:accept:U",
     "C:refuse:D C:chat",
+    "A:propose:P B:accept:U C:close:C C:state:D",
+    "A:report B:doubt C:close:C C:refuse:D B:accept:U",
+    "A:propose:R B:reject:N B:report C:join_rejection:N A:concede:N",
     "A:propose:R B:reject:N A:concede:N",
     "A:propose:R C:poll B:reject:N C:join_rejection:N",
     "A:propose:R B:accept C:doubt C:reject:N B:join_rejection:N A:concede:N",
@@ -40,6 +44,14 @@ SCRIPTS = (
 """Each step is a speaker, a kind of frame and a tag."""
 
 _SET_ASIDE = (Role.REJECTED, Role.OPEN, Role.SUPERSEDED, Role.NONE)
+_ACTION_VERBS = """
+    add allow build change create cut disable drop enable implement include increase keep leave make merge
+    put reduce release remove replace require run set ship skip stick support switch target update use
+""".split()
+_SPOKEN_ACTION = re.compile(
+    rf"\b(?:should|could|can|would|to|let's) (?:just )?((?:{'|'.join(_ACTION_VERBS)})(?: [\w'-]+){{2,9}})[.?]"
+)
+_OBJECT = re.compile(r"\w+ ((?:the|a|an|our) .+?)(?: (?:to|for|on|in|at|from|by|until|with|and) |,|$)")
 
 
 def read_frames(path: Path) -> dict[str, list[str]]:
@@ -53,24 +65,34 @@ def read_frames(path: Path) -> dict[str, list[str]]:
     return frames
 
 
+def spoken_actions(texts: Iterable[str]) -> list[str]:
+    """What real speakers propose to do. In frames, these keep jargon from meaning "no decision"."""
+    return sorted({match[1] for text in texts for match in _SPOKEN_ACTION.finditer(text)})
+
+
+def written_actions(exchanges: Iterable[Exchange]) -> list[str]:
+    """The exchanges' decisions, as they would follow "we should"."""
+    sentences = [text for exchange in exchanges for text in exchange.decisions.values()]
+    return [text[0].lower() + text[1:].rstrip(".") for text in sentences if not text.startswith("Do not")]
+
+
 def framed_exchanges(
-    frames: dict[str, list[str]], written: Sequence[Exchange], count: int, seed: int
+    frames: dict[str, list[str]], actions: Sequence[str], count: int, seed: int
 ) -> list[Exchange]:
-    """`count` exchanges, about the decisions of the `written` ones."""
+    """`count` exchanges about these `actions`."""
     random = Random(seed)
-    sentences = [text for exchange in written for text in exchange.decisions.values()]
-    contents = [text[0].lower() + text[1:].rstrip(".") for text in sentences if not text.startswith("Do not")]
     exchanges = []
     for index in range(count):
-        adopted, lines = random.choice(contents), []
+        adopted, lines = random.choice(actions), []
         for step in SCRIPTS[index % len(SCRIPTS)].split():
             speaker, kind, tag = f"{step}:".split(":")[:3]
             role = TAGS.get(tag, Role.NONE)
-            content = random.choice(contents) if role in _SET_ASIDE else adopted
+            action = random.choice(actions) if role in _SET_ASIDE else adopted
+            thing = _OBJECT.match(action)
+            frame = random.choice([frame for frame in frames[kind] if thing or "{thing}" not in frame])
+            text = frame.format(do=action, thing=thing and thing[1], when=random.choice(frames["when"]))
             decision = 1 if role in (Role.PROPOSAL, Role.STATEMENT, Role.SUPERSEDED) else None
-            lines.append(
-                Line(speaker, random.choice(frames[kind]).format(do=content), role, decision, tag == "V")
-            )
+            lines.append(Line(speaker, text, role, decision, tag == "V"))
         decisions = {1: adopted} if any(line.decision for line in lines) else {}
         exchanges.append(Exchange(f"{FRAMED}{index}", tuple(lines), decisions))
     return exchanges

@@ -1,11 +1,17 @@
 """Which meetings train the detector, which calibrate it, and which it never sees."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from relextract.corpora.meeting import Corpus, Meeting
 from relextract.detection.training.exchanges import read_exchanges
-from relextract.detection.training.frames import framed_exchanges, read_frames
+from relextract.detection.training.frames import (
+    framed_exchanges,
+    read_frames,
+    spoken_actions,
+    written_actions,
+)
 from relextract.detection.training.talk import Talk, read_act_labels, talk_from_exchange, talk_from_meeting
 
 NEVER_SEEN = ("test", "Bmr", "acdt")
@@ -13,7 +19,8 @@ NEVER_SEEN = ("test", "Bmr", "acdt")
 
 _HELD_OUT = ("validation", "rpcstandards", "glamsterdamrepricings", "focil", "fcr")
 _EXCHANGES_PER_HELD_OUT = 10
-_FRAMED = 660
+_FRAMED = 750
+_DRILLS = 8000
 
 
 def _is_held_out(meeting: Meeting, index: int) -> bool:
@@ -21,8 +28,16 @@ def _is_held_out(meeting: Meeting, index: int) -> bool:
     return index % 3 == 0 if meeting.series == "Bro" else bool({meeting.split, meeting.series} & {*_HELD_OUT})
 
 
-def gather_talks(corpora: Iterable[Corpus], data: Path, seed: int) -> tuple[list[Talk], list[Talk]]:
-    """Talks to train on, and talks held out to calibrate on. `data` is the repository's data folder."""
+class Talks(NamedTuple):
+    """`drills` are further framed exchanges, which only the encoder learns from."""
+
+    training: Sequence[Talk]
+    held_out: Sequence[Talk]
+    drills: Sequence[Talk]
+
+
+def gather_talks(corpora: Iterable[Corpus], data: Path, seed: int) -> Talks:
+    """`data` is the repository's data folder."""
     training: list[Talk] = []
     held_out: list[Talk] = []
     labels = read_act_labels(data / "decision_acts")
@@ -38,6 +53,8 @@ def gather_talks(corpora: Iterable[Corpus], data: Path, seed: int) -> tuple[list
             written.append(exchange)
         else:
             held_out.append(talk_from_exchange(exchange))
-    framed = framed_exchanges(read_frames(data / "exchanges" / "frames.txt"), written, _FRAMED, seed)
-    training += map(talk_from_exchange, [*written, *framed])
-    return training, held_out
+    actions = written_actions(written) * 3 + spoken_actions(text for talk in training for text in talk.texts)
+    frames = read_frames(data / "exchanges" / "frames.txt")
+    framed = list(map(talk_from_exchange, framed_exchanges(frames, actions, _FRAMED + _DRILLS, seed)))
+    training += [*map(talk_from_exchange, written), *framed[:_FRAMED]]
+    return Talks(training, held_out, framed[_FRAMED:])
