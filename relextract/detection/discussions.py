@@ -15,9 +15,9 @@ from relextract.detection.subjects import overlap, subject_words
 REACH = 25
 """How many utterances apart two parts of one discussion may be."""
 
-_LEAST_CONTENT = 0.1
+_LEAST_CONTENT = 0.05
 _REPLY_REACH = 6
-_SURE = 0.5
+_LEAST_LINK = 0.35
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
     roles, between = scores.roles, scores.roles[early + 1 : late]
     subjects = subject_words(scores.texts[early]), subject_words(scores.texts[late])
     stated_early, stated_late = (float(roles[index, Role.STATEMENT]) for index in (early, late))
+    proposed_early = float(roles[early, Role.PROPOSAL])
+    nothing_between = 1 - float(between[:, [Role.PROPOSAL, Role.STATEMENT, Role.REJECTED]].max(initial=0))
     return {
         "distance": math.log(late - early),
         "similarity": affinities.similarity(early, late),
@@ -57,16 +59,17 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
         "stated early": stated_early,
         "stated late": stated_late,
         "proposed late": float(roles[late, Role.PROPOSAL]),
-        "proposed then stated": float(roles[early, Role.PROPOSAL]) * stated_late,
+        "proposed then stated": proposed_early * stated_late,
+        "sums up": proposed_early * stated_late * nothing_between / math.sqrt(max(late - early - 3, 1)),
+        "nothing between": nothing_between,
+        "vague early": float(len(subjects[0]) <= 2),
         "closed between": float(between[:, Role.CLOSING].max(initial=0)),
-        "stated between": float(between[:, Role.STATEMENT].max(initial=0)),
-        "proposed between": float(between[:, [Role.PROPOSAL, Role.REJECTED]].max(initial=0)),
     }
 
 
 def find_candidates(scores: Scores) -> list[int]:
     """The utterances that may say a decision, the likeliest first."""
-    ranked = np.argsort(-scores.content, kind="stable").tolist()
+    ranked = np.argsort(-scores.promise, kind="stable").tolist()
     return [i for i in ranked if scores.content[i] >= _LEAST_CONTENT and subject_words(scores.texts[i])]
 
 
@@ -84,7 +87,7 @@ def join_discussions(scores: Scores, affinities: Affinities, linker: Logistic) -
             for group in nearby
         }
         chosen = max(links, key=links.__getitem__, default=None)
-        if chosen is None or links[chosen] < _SURE:
+        if chosen is None or links[chosen] < _LEAST_LINK:
             chosen = len(groups)
             groups.append([])
         groups[chosen].append(index)

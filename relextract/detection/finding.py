@@ -1,6 +1,5 @@
 """From a raw meeting to its decisions."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -17,8 +16,9 @@ from relextract.detection.scores import Scores
 from relextract.documents import DecisionDocument
 from relextract.resources.errors import InputError
 
-_LEAST_CONFIDENCE = 0.2
-_SHARE_OF_BEST = 0.45
+_IF_SHORT = 0.4
+_LEAST_IF_LONG, _MOST_IF_LONG = 0.1, 0.2
+_SHARE_OF_BEST = 0.7
 _MOST_CONTENT = 4
 
 
@@ -39,22 +39,21 @@ def find_decisions(
     if not meeting.utterances:
         return []
     detector = detector or shipped_detector()
-    found = decisions_of(meeting, detector.score(meeting), detector.linker, detector.calibrator)
+    scores = detector.score(meeting)
+    found = decisions_of(meeting, scores, detector.linker, detector.calibrator)
     if min_confidence is None:
-        min_confidence = fitting_threshold([decision.confidence for decision in found])
+        min_confidence = fitting_threshold([decision.confidence for decision in found], scores.long)
     return [decision for decision in found if decision.confidence >= min_confidence]
 
 
-def fitting_threshold(confidences: Sequence[float]) -> float:
-    """Beside clearly stated decisions, doubtful ones are mostly noise; alone, they are all there is.
+def fitting_threshold(confidences: Sequence[float], long: float) -> float:
+    """The threshold that maximises F is half of that F (Lipton et al. 2014), which is lower in long meetings.
 
-    The threshold that maximises F is half of that F (Lipton et al. 2014), and the best confidences
-    estimate it. A meeting that more likely than not decided nothing gets no decisions.
+    In a long meeting where nothing is clearly settled, the doubtful decisions are all there is.
     """
-    best = sorted(confidences, reverse=True)[:3]
-    if math.prod(1 - confidence for confidence in best) > 0.55:
-        return math.inf
-    return max(_LEAST_CONFIDENCE, _SHARE_OF_BEST * sum(c * c for c in best) / sum(best))
+    best = max(confidences, default=0)
+    in_long = min(max(_SHARE_OF_BEST * best, _LEAST_IF_LONG), _MOST_IF_LONG)
+    return long * in_long + (1 - long) * _IF_SHORT
 
 
 def standing_discussions(meeting: Meeting, scores: Scores, linker: Logistic) -> list[Discussion]:

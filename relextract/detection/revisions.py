@@ -108,7 +108,7 @@ def merge_repeats(
             if opposite and scores.content[later.best] > _SURE:
                 kept[place] = later
             elif not opposite:
-                members = sorted(earlier.members + later.members, key=lambda index: -scores.content[index])
+                members = sorted(earlier.members + later.members, key=lambda index: -scores.promise[index])
                 kept[place] = Discussion(tuple(members))
             break
         else:

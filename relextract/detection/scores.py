@@ -14,6 +14,7 @@ from relextract.detection.context import CUE_COLUMNS, WAS_READ, ContextModel, tu
 from relextract.detection.encoder import ACT, CONTENT, REVISION
 
 Floats = NDArray[np.float32]
+_SHORT_AND_LONG_WORDS = (1000, 3500)
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,29 @@ class Scores:
     def words_before(self) -> NDArray[np.int64]:
         """A clock that needs no times: the words spoken before each utterance, and last of all in total."""
         return np.cumsum([0, *(len(text.split()) for text in self.texts)])
+
+    @cached_property
+    def long(self) -> float:
+        """From 0 for a short meeting, whose minutes hold all that was settled, to 1 for a long one."""
+        return float(np.interp(np.log1p(self.words_before[-1]), np.log(_SHORT_AND_LONG_WORDS), [0, 1]))
+
+    @cached_property
+    def noteworthy(self) -> Floats:
+        """A logit of each utterance being among the few that the minutes of a long meeting record.
+
+        The weights are fixed: the held-out meetings have too few decisions to fit them.
+        """
+        encoded = _logits(self.content) + _logits(self.own_content)
+        return np.asarray(self.setting + 0.5 * _logits(self.cues[:, 0]) + 0.15 * encoded + 2, np.float32)
+
+    @cached_property
+    def promise(self) -> Floats:
+        """What ranks the utterances as anchors."""
+        return np.asarray(self.long * self.noteworthy + (1 - self.long) * _logits(self.content), np.float32)
+
+
+def _logits(probabilities: Floats) -> Floats:
+    return np.asarray(np.log((probabilities + 0.004) / (1.004 - probabilities)), np.float32)
 
 
 @torch.no_grad()

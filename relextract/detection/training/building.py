@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 
 from relextract.detection.detector import Detector, score_meeting
+from relextract.detection.training.burying import buried_exchanges
 from relextract.detection.training.fit_context import fit_context, read_stretches
 from relextract.detection.training.fit_cues import fit_cues
 from relextract.detection.training.fit_decoding import fit_calibrator, fit_linker, fit_setting
@@ -38,9 +39,10 @@ def train_detector(talks: Talks, schedule: Schedule, seed: int) -> Detector:
             torch.manual_seed(own_seed)
             contexts.append(fit_context(stretches, schedule.context_steps, own_seed))
     linker = fit_linker(stretches, contexts, seed)
+    meetings = [*(talk.meeting for talk in held_out), *buried_exchanges(held_out, seed)]
     scored = [
-        (talk.meeting, score_meeting(talk.meeting, cues, setting, encoder, contexts))
-        for talk in progress(held_out, "Reading the held-out meetings")
+        (meeting, score_meeting(meeting, cues, setting, encoder, contexts))
+        for meeting in progress(meetings, "Reading the held-out meetings")
     ]
     seen = frozenset(talk.meeting.id for talk in (*training, *held_out) if talk.domain != EXCHANGES)
     return Detector(cues, setting, encoder, contexts, linker, fit_calibrator(scored, linker), seen)

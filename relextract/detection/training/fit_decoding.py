@@ -17,6 +17,7 @@ from relextract.detection.finding import standing_discussions
 from relextract.detection.linear import Logistic
 from relextract.detection.scores import Scores, score_in_context
 from relextract.detection.setting import setting_features
+from relextract.detection.training.burying import BURIED
 from relextract.detection.training.fit_context import STRETCH, Stretches
 from relextract.detection.training.stitching import Described, Stitcher
 from relextract.detection.training.talk import EXCHANGES, Talk
@@ -69,16 +70,17 @@ def _pairs(
 
 
 def fit_linker(stretches: Stretches, models: Sequence[ContextModel], seed: int) -> Logistic:
-    """Learns from AMI, from stitched meetings, and most from exchanges that hold several decisions.
+    """Learns from AMI, stitched meetings and exchanges, most of all from those with several decisions.
 
     Only those have neighbouring decisions in one field, which are the hard ones to tell apart.
     """
-    stitcher = Stitcher(stretches[EXCHANGES], seed)
+    # An exchange that opens with its decision would look like the summing-up of the one stitched before it.
+    stitcher = Stitcher([lines for lines in stretches[EXCHANGES] if not lines[0].example.content], seed)
     meetings = [*stretches["ami"], *(stitcher.meeting(STRETCH) for _ in range(_STITCHED_MEETINGS))]
     pairs = [pair for lines in meetings for pair in _pairs(lines, models)]
     for lines in stretches[EXCHANGES]:
-        if len({line.example.decision for line in lines} - {None}) > 1:
-            pairs += list(_pairs(lines, models)) * _REPEATS
+        several = len({line.example.decision for line in lines} - {None}) > 1
+        pairs += list(_pairs(lines, models)) * (_REPEATS if several else 1)
     return fit_logistic([row for row, _ in pairs], [same for _, same in pairs], strength=0.5)
 
 
@@ -89,10 +91,14 @@ def calibration_rows(
     discussions = standing_discussions(meeting, scores, linker)
     ranked = sorted(
         zip(discussions, confidence_features(scores, discussions), strict=True),
-        key=lambda pair: -scores.content[pair[0].best],
+        key=lambda pair: -scores.promise[pair[0].best],
     )
     right = match_anchors(meeting, [meeting.utterances[discussion.best] for discussion, _ in ranked])
-    return [(row, hit) for (_, row), hit in zip(ranked, right, strict=True)]
+    return [
+        (row, hit)
+        for (discussion, row), hit in zip(ranked, right, strict=True)
+        if meeting.utterances[discussion.best].id.startswith(BURIED) or not meeting.id.startswith(BURIED)
+    ]
 
 
 def fit_calibrator(held_out: Sequence[tuple[Meeting, Scores]], linker: Logistic) -> Logistic:
