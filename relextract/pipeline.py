@@ -1,5 +1,6 @@
 """The whole way from a transcript to worded decisions, with shipped weights."""
 
+import math
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from relextract.wording.phrasing import Phraser
 
 _PACKAGES = ("relextract", "relextract.corpora", "relextract.constraints", "relextract.community")
+_DETECTOR_SAY = 3.0
+"""How much the detector's doubt about an utterance counts against a well-formed sentence from it."""
 
 
 class Summarizer:
@@ -41,7 +44,9 @@ class Summarizer:
         documents = [DecisionDocument(meeting, meeting.select(u.id for u in each.content)) for each in found]
         decisions = []
         for each, posterior in zip(found, relation_model.posteriors(documents), strict=True):
-            wording = self._phraser.word(posterior, each.anchor)
+            spoken = posterior.analysed.document.utterances
+            preferences = [_DETECTOR_SAY * math.log(each.weights[utterance.id]) for utterance in spoken]
+            wording = self._phraser.word(posterior, each.anchor, preferences)
             evidence = meeting.select(u.id for u in (*each.document.utterances, wording.source))
             decisions.append(
                 Decision(wording.text, each.confidence, each.anchor, evidence, wording.relations)

@@ -137,8 +137,7 @@ def _decay(distance: Floats) -> Floats:
 
 def _cosines(gram: Floats) -> Floats:
     norms = np.sqrt(np.maximum(np.diagonal(gram), 1e-12))
-    cosines: Floats = gram / norms / norms[:, None]
-    return cosines
+    return np.asarray(gram / norms / norms[:, None], np.float32)
 
 
 def _running_maxima(gaps: Indices) -> Indices:

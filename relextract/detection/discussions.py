@@ -1,6 +1,7 @@
 """Joins the utterances that say the same decision, such as a proposal and the chair's summing-up."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,13 @@ REACH = 25
 _LEAST_CONTENT = 0.05
 _REPLY_REACH = 6
 _LEAST_LINK = 0.35
+_RUNS_THE_MEETING = re.compile(
+    r"""^.{0,50}\b(
+        (move|go|jump)(\ on|\ over)?\ to\ the\ (discussion|(next|last|final)\ (item|topic|point|slide))
+      | get\ started\W*$ | (wrap\ up|end|close)\ (the|this)\ (call|meeting)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,8 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
 def find_candidates(scores: Scores) -> list[int]:
     """The utterances that may say a decision, the likeliest first."""
     ranked = np.argsort(-scores.promise, kind="stable").tolist()
-    return [i for i in ranked if scores.content[i] >= _LEAST_CONTENT and subject_words(scores.texts[i])]
+    likely = [(i, scores.texts[i]) for i in ranked if scores.content[i] >= _LEAST_CONTENT]
+    return [index for index, text in likely if subject_words(text) and not _RUNS_THE_MEETING.search(text)]
 
 
 def join_discussions(scores: Scores, affinities: Affinities, linker: Logistic) -> list[Discussion]:

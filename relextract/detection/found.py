@@ -14,7 +14,8 @@ class FoundDecision:
 
     `content` holds the utterances of `document` that say what was decided, the best first: that one is the
     `anchor`. The others take it up or close the matter. `acts` gives, by utterance id, the probability of
-    each act. `confidence` is the probability that minutes of the meeting would list the decision.
+    each act, and `weights` that of saying the decision. `confidence` is the probability that minutes of the
+    meeting would list the decision.
     """
 
     document: DecisionDocument = field(repr=False)
@@ -22,3 +23,4 @@ class FoundDecision:
     confidence: float
     content: tuple[Utterance, ...] = field(repr=False)
     acts: Mapping[str, Mapping[Act, float]] = field(repr=False)
+    weights: Mapping[str, float] = field(repr=False)

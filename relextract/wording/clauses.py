@@ -13,6 +13,7 @@ _STATES = frozenset(
 )
 _NO_ACTIONS = frozenset("can will should like love prefer want favor favour hope think".split())
 _HESITATIONS = frozenset("… ... basically actually essentially honestly".split())
+_NEVER_BEFORE_A_COMMA = frozenset("the an of our their your and or".split())
 _VAGUE = frozenset({("kind", "of"), ("sort", "of")})
 _ASIDES = frozenset({("i", "mean"), ("you", "know"), ("i", "think"), ("i", "guess")})
 
@@ -100,7 +101,9 @@ def _is_usable(tokens: Sequence[Token], words: Sequence[str], cue: Cue) -> bool:
     if not cue.leads_to_action:
         is_question = next((word for word in words[cue.end :] if word in STOPS), None) == "?"
         inverted = tokens[cue.end].pos == "AUX" or tokens[cue.end].tag.startswith("W")
-        return not cue.negations and not (is_question and inverted)
+        # "To be safe" gives a purpose, or is what is left of "I plan, I guess, to ...".
+        dependent = tokens[cue.end].tag == "TO" or words[cue.end] == "because"
+        return not (cue.negations or dependent or (is_question and inverted))
     first = tokens[cue.end]
     if cue.negations > 1 or first.lemma.lower() == "be" or words[cue.end] in _NO_ACTIONS:
         return False
@@ -146,4 +149,7 @@ def _hedges(tokens: Sequence[Token], indices: range) -> set[int]:
         skipped.update(range(index, index + length))
         if length and before == "," and words.get(index + length) == ",":
             skipped.update((index - 1, index + length))
+        # Speech recognisers write a comma wherever the speaker pauses.
+        if word == "," and after and before in _NEVER_BEFORE_A_COMMA:
+            skipped.add(index)
     return skipped

@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from relextract.corpora.speech import clean_speech
 from relextract.relations.posterior import Posterior
-from relextract.syntax.parse import Token
+from relextract.syntax.parse import Parse, Token
 from relextract.syntax.parsing import parse_texts
 from relextract.wording.clauses import Clause, clauses
 
@@ -31,6 +31,9 @@ _PROCEDURE = frozenset(
     "agree agreement objection consensus motion favour favor abstain decide decision unanimous".split()
 )
 _EARLIER_UTTERANCES = 5
+_PROPOSING = frozenset({"asking", "proposing", "question"})
+_CUE_WORDS = 5
+_LEAST_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,22 @@ def drafts(posterior: Posterior) -> list[Draft]:
         before = meeting.utterances[max(position - _EARLIER_UTTERANCES, 0) : position]
         earlier = parse_texts([clean_speech(u.text).text for u in before])
         topical = Counter(lemma for other in earlier for lemma in _content(other.tokens))
-        for clause in clauses(parse):
-            if not _content(clause.tokens):
-                continue
+        for clause in _worth_drafting(parse):
             features = _form(clause) | _coverage(clause, said, topical) | _relations(clause, index, posterior)
             features["last utterance"] = index == len(analysed.parses) - 1
             found.append(Draft(clause.sentence(), index, clause, features))
     return found
+
+
+def _worth_drafting(parse: Parse) -> Iterator[Clause]:
+    """A clause without a cue must be a fair part of the utterance, and not the lead-in to a proposal."""
+    found = [clause for clause in clauses(parse) if _content(clause.tokens)]
+    proposals = [c.start for c in found if _PROPOSING & set(c.cue.frames) and len(_content(c.tokens)) > 1]
+    for clause in found:
+        share = len(_content(clause.tokens)) / len(_content(parse.tokens))
+        leads_in = clause.start + _CUE_WORDS < max(proposals, default=0)
+        if set(clause.cue.frames) - {"marker"} or (share >= _LEAST_SHARE and not leads_in):
+            yield clause
 
 
 def _content(tokens: Iterable[Token]) -> set[str]:

@@ -62,6 +62,7 @@ _PROPOSING = _any(
 _MARKER = _any(
     rf"so|okay|ok|well|yeah|yep|yes|and|but|or|then|anyway|alright|all right|{HEDGES}|also|please|therefore",
     r"instead(?! of)|i mean|you know|in that case|that said|to be clear|to recap|to sum up|for the record",
+    r"(?:shall we|let us)(?: just)? say(?! (?:no|yes|that|so|nothing|sorry|thanks?|goodbye|hello)\b)",
     r"for the minutes|that(?= (?:we|the|there|if) )",
     _any(
         "right|now|good|great|fine|no|nope|nah|none|sure|cool|look|personally|like|finally|again|sorry|thanks",
@@ -78,10 +79,10 @@ _FRAMES = {
     "doubting": r"i do not (?:really )?(?:think|believe)(?: that)?(?= (?:we|i|you) )",
     "proposing": rf"{_PROPOSING}(?: (?:that|if)(?= (?!is |was |will |would )))?",
     "question": _any(
-        rf"(?:{_MODAL}|may) (?:we|i)(?: please)?|(?:can|could|would) you(?: please)?",
+        rf"(?!shall we say )(?:{_MODAL}|may) (?:we|i)(?: please)?|(?:can|could|would) you(?: please)?",
         r"do we (?:want|need) to|are we (?:all )?(?:happy|okay|agreed) to",
     ),
-    "let's": r"let us",
+    "let's": r"let us(?! (?:just )?say )",
     "modal": rf"{_WE}{_ADVERBS}(?: {_MODAL}{_ADVERBS}(?: {_SEMI_MODAL})?| {_SEMI_MODAL})",
     "marker": _MARKER,
     "opinion": _any(

@@ -45,6 +45,9 @@ def word():
             "We'll buy the kiln, but only if the grant arrives.",
             "Buy the kiln, but only if the grant arrives.",
         ),
+        ("Shall we say a three-month trial?", "A three-month trial."),
+        ("We'll repaint the, old shed.", "Repaint the old shed."),
+        ("Nobody parks in the yard, can't we turn the yard into a garden?", "Turn the yard into a garden."),
         ("How about renting a bigger van?", "Rent a bigger van."),
     ],
 )
