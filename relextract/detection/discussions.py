@@ -78,7 +78,8 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
 def find_candidates(scores: Scores) -> list[int]:
     """The utterances that may say a decision, the likeliest first."""
     ranked = np.argsort(-scores.promise, kind="stable").tolist()
-    likely = [(i, scores.texts[i]) for i in ranked if scores.content[i] >= _LEAST_CONTENT]
+    fell = scores.roles[:, [Role.REJECTED, Role.SUPERSEDED]].sum(1) > 0.5
+    likely = [(i, scores.texts[i]) for i in ranked if scores.content[i] >= _LEAST_CONTENT and not fell[i]]
     return [index for index, text in likely if subject_words(text) and not _RUNS_THE_MEETING.search(text)]
 
 

@@ -1,0 +1,81 @@
+"""The shipped detector on small model-written meetings that are in none of its training data."""
+
+from relextract import Meeting, Utterance
+from relextract.detection import find_decisions
+from relextract.detection.finding import fitting_threshold
+from relextract.detection.training.burying import BURIED, buried_exchanges
+from relextract.detection.training.exchanges import read_exchanges
+from relextract.detection.training.talk import talk_from_exchange, talk_from_meeting
+
+OPENING = ["Ada: The ferry figures are in.", "Bo: How were they?", "Ada: A little down on last summer."]
+
+
+def anchors(*lines, **options):
+    turns = (line.partition(": ") for line in [*OPENING, *lines, "Ada: Thanks, everyone."])
+    utterances = (Utterance(f"u{n}", who, None, None, text) for n, (who, _, text) in enumerate(turns))
+    return [found.anchor.text for found in find_decisions(Meeting("m", tuple(utterances)), **options)]
+
+
+MOTION = ["Bo: I move that we buy a second ticket machine.", "Cy: Second.", "Ada: All in favour?", "Bo: Aye."]
+
+
+def test_only_a_motion_that_carries_is_a_decision():
+    assert anchors(*MOTION, "Ada: That is carried.") == ["I move that we buy a second ticket machine."]
+    assert anchors(*MOTION, "Ada: The motion fails, one to three.") == []
+
+
+def test_a_rejected_proposal_is_no_decision():
+    assert (
+        anchors("Bo: What if we add a night sailing?", "Cy: No, we haven't the crew.", "Bo: Fair point.")
+        == []
+    )
+
+
+def test_a_proposal_and_its_summing_up_are_one_decision():
+    found = anchors(
+        "Bo: I think we should lower the car fare.", "Cy: Good idea.", "Ada: So we'll lower the car fare."
+    )
+    assert len(found) == 1
+
+
+def test_a_reversed_decision_is_reported_as_it_finally_stood():
+    (anchor,) = anchors(
+        "Ada: So we'll start the summer timetable in May.",
+        "Bo: Agreed.",
+        "Cy: The café has a new cook, by the way.",
+        "Bo: Hang on, can we go back to the timetable?",
+        "Bo: The boat is in dry dock until June.",
+        "Ada: Then we'll start the summer timetable in July instead.",
+        "Cy: Fine by me.",
+    )
+    assert "July" in anchor
+
+
+def test_running_the_meeting_is_no_decision():
+    step = "Okay, so we'll move on to the next item."
+    assert step not in anchors(f"Ada: {step}", "Bo: Sounds good.", min_confidence=0)
+
+
+def test_the_default_threshold_is_lower_in_long_and_in_doubtful_meetings():
+    assert (
+        fitting_threshold([0.9], long=0)
+        > fitting_threshold([0.9], long=1)
+        > fitting_threshold([0.15], long=1)
+    )
+    assert fitting_threshold([0.05], long=1) > 0.05
+
+
+def test_buried_exchanges_keep_their_words_and_their_gold(example, request):
+    guests = read_exchanges(request.config.rootpath / "data/exchanges/train")[:3]
+    host = example.meetings[0]
+    (meeting,) = buried_exchanges(
+        [talk_from_meeting("ami", host, {}), *map(talk_from_exchange, guests)], seed=0
+    )
+    assert [u.text for u in meeting.utterances if not u.id.startswith(BURIED)] == [
+        u.text for u in host.utterances
+    ]
+    assert [[u.text for u in meeting.select(s.utterances)] for s in meeting.summary] == [
+        [guest.lines[index].text for index in guest.content(number)]
+        for guest in guests
+        for number in guest.decisions
+    ]
