@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from relextract.cli.main import cli
 
@@ -46,3 +47,12 @@ def test_commands_name_real_options(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page].read_text(encoding="utf-8"))
     assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
+
+
+def test_the_readme_shows_real_input_and_output():
+    sample = ROOT / "tests/samples/teams.vtt"
+    assert set(blocks("README.md", "text")[0].splitlines()) <= set(sample.read_text("utf-8").splitlines())
+    shown = blocks("README.md", "console")[0].split("\n", 1)[1]
+    printed = CliRunner().invoke(cli, ["summarize", "--no-cache", str(sample)]).stdout
+    # Another processor can move a confidence by a point.
+    assert re.sub(r"\d+%", "", printed).startswith(re.sub(r"\d+%", "", shown))
