@@ -12,17 +12,28 @@ from relextract.detection.discussions import Discussion
 from relextract.detection.scores import Scores
 from relextract.detection.subjects import overlap, subject_of, subject_words
 
-_GOING_BACK = re.compile(
+_TAKING_BACK = re.compile(
     r"""\b(
-        (go|going|come|coming|circle|circling)\ back\ (to|on) (?!.*\b(later|next)\b)
-      | revisit(?!.*\b(later|next|in|if)\b) | re-?open | reconsider | rescind | overturn | supersedes?
+        (go|going)\ back\ on | re-?open | reconsider | rescind | overturn | supersedes?
       | revers(e|es|ed|ing)\ (that|it|the|our|what) | undo | u-turn
-      | (scrap|scratch|forget|strike|cancel|ignore)\ (that|what|the\ earlier) | change\ of\ plan
+      | (scrap|scratch|forget|strike|cancel|ignore)\ (that(?!\ one)|what|the\ earlier) | change\ of\ plan
       | chang(e|ed|ing)\ (my|our)\ minds? | second\ thoughts? | take\ (that|it)\ back | take\ back\ what
-      | after\ all | that\ changes\ (things|everything|it)
-      | (we|i)\ (just\ )?(said|agreed|decided)\ (earlier|before)
-      | earlier\ (decision|vote|we) | i\ know\ we\ (just\ )?(said|agreed|decided|voted)
+      | that\ changes\ (things|everything|it) | i\ know\ we\ (just\ )?(said|agreed|decided|voted)
     )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LOOKING_BACK = re.compile(
+    r"""\b(
+        (go|going|come|coming|circle|circling)\ back\ (to|on) | revisit | after\ all
+      | (we|i)\ (just\ )?(said|agreed|decided)\ (earlier|before) | earlier\ (decision|vote|we)
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""Said of slides and agendas far more often than of decisions."""
+_PUTTING_OFF = re.compile(
+    r"""(['’]ll|\bwill)\W+(\w+\ back|revisit)
+      | \b(back\ (to|on)|revisit)\b.*\b(later|next|once|as\ soon\ as|in\ \w+\ (days?|weeks?|months?))\b
+      | \brevisit\b.*\b(in|if|when)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEGATION = re.compile(r"\b(not|never|cannot|no\ (?!objection))|n['’]t\b", re.IGNORECASE)
@@ -39,8 +50,16 @@ _LEAD_IN = 3
 _SURE = 0.5
 
 
+def _takes_back(scores: Scores, index: int) -> bool:
+    text = scores.texts[index]
+    return bool(
+        _TAKING_BACK.search(text) or (scores.revision[index] > _SURE and not _PUTTING_OFF.search(text))
+    )
+
+
 def _goes_back(scores: Scores, index: int) -> bool:
-    return bool(scores.revision[index] > _SURE or _GOING_BACK.search(scores.texts[index]))
+    text = scores.texts[index]
+    return _takes_back(scores, index) or bool(_LOOKING_BACK.search(text) and not _PUTTING_OFF.search(text))
 
 
 def _last_word(scores: Scores, discussion: Discussion) -> Discussion:
@@ -76,6 +95,10 @@ def drop_reversed(scores: Scores, discussions: Sequence[Discussion]) -> list[Dis
             continue
         reopening = subject_of(scores.texts[max(turn - _LEAD_IN, lead_up.start) : lead_up.stop])
         earlier = [d for d in (*ordered, *known) if d.last < turn and d is not later]
+        if scores.long > _SURE and not any(_takes_back(scores, index) for index in lead_up):
+            # Long, loose talk shares words with almost any earlier decision, so the turn must name it.
+            named = subject_words(scores.texts[turn])
+            earlier = [d for d in earlier if named & subject_of(scores.texts[i] for i in d.members)]
         related = {d: _relatedness(scores, d, reopening) for d in earlier}
         target = max(related, key=lambda d: (related[d], d.last), default=None)
         if target is not None and related[target] >= _SURE:

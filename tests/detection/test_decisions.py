@@ -1,5 +1,7 @@
 """The shipped detector on small model-written meetings that are in none of its training data."""
 
+import pytest
+
 from relextract import Meeting, Utterance
 from relextract.detection import find_decisions
 from relextract.detection.finding import fitting_threshold
@@ -49,6 +51,30 @@ def test_a_reversed_decision_is_reported_as_it_finally_stood():
         "Cy: Fine by me.",
     )
     assert "July" in anchor
+
+
+def in_a_long_meeting(*lines):
+    chat = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
+    decided = ["Ada: So we'll start the summer timetable in May.", "Bo: Agreed."]
+    return " ".join(anchors(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me."))
+
+
+@pytest.mark.parametrize(
+    "aside", ["Let me go back to my slides.", "We can revisit the summer timetable as soon as it has run."]
+)
+def test_looking_back_in_a_long_meeting_reverses_nothing(aside):
+    found = in_a_long_meeting(
+        f"Bo: {aside}", "Bo: The summer timetable is a long one.", "Ada: So we'll buy a new printer."
+    )
+    assert "May" in found
+
+
+def test_a_decision_is_reversed_in_a_long_meeting_too():
+    found = in_a_long_meeting(
+        "Bo: Can we go back to the timetable?", "Ada: Then we'll start the summer timetable in July instead."
+    )
+    assert "July" in found
+    assert "May" not in found
 
 
 def test_running_the_meeting_is_no_decision():
