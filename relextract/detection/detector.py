@@ -13,6 +13,7 @@ from relextract.detection.context import ContextModel, describe, worth_reading
 from relextract.detection.cues import CueModel
 from relextract.detection.encoder import ActEncoder
 from relextract.detection.linear import Logistic
+from relextract.detection.reversals import spare_bystanders
 from relextract.detection.scores import Scores, score_in_context
 from relextract.detection.setting import setting_features, setting_logits
 from relextract.resources.errors import InputError
@@ -33,7 +34,8 @@ def score_meeting(
     descriptions = describe(texts, cue_logits, read, encoder.read([texts[index] for index in read]))
     speakers = [utterance.speaker for utterance in meeting.utterances]
     features = setting_features(texts, speakers, cue_logits.sigmoid().numpy(), cues.general_words)
-    return score_in_context(texts, speakers, descriptions, setting_logits(setting, features), contexts)
+    scores = score_in_context(texts, speakers, descriptions, setting_logits(setting, features), contexts)
+    return spare_bystanders(scores)
 
 
 @dataclass(frozen=True)

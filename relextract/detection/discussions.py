@@ -23,6 +23,7 @@ _RUNS_THE_MEETING = re.compile(
     r"""^.{0,50}\b(
         (move|go|jump)(\ on|\ over)?\ to\ the\ (discussion|(next|last|final)\ (item|topic|point|slide))
       | get\ started\W*$ | (wrap\ up|end|close)\ (the|this)\ (call|meeting)
+      | adjourn(ed)?(\ (the|this)\ meeting)?\W*$
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -11,7 +11,8 @@ from relextract.detection.detector import Detector
 from relextract.detection.discussions import Discussion, find_candidates, join_discussions, replies
 from relextract.detection.found import FoundDecision
 from relextract.detection.linear import Logistic
-from relextract.detection.revisions import as_finally_stood
+from relextract.detection.repeats import merge_repeats
+from relextract.detection.reversals import drop_reversed
 from relextract.detection.scores import Scores
 from relextract.documents import DecisionDocument
 from relextract.resources.errors import InputError
@@ -58,7 +59,8 @@ def fitting_threshold(confidences: Sequence[float], long: float) -> float:
 
 def standing_discussions(meeting: Meeting, scores: Scores, linker: Logistic) -> list[Discussion]:
     affinities = Affinities(meeting, scores, find_candidates(scores))
-    return as_finally_stood(scores, affinities, join_discussions(scores, affinities, linker))
+    discussions = join_discussions(scores, affinities, linker)
+    return merge_repeats(scores, affinities, drop_reversed(scores, discussions))
 
 
 def decisions_of(

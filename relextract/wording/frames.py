@@ -47,6 +47,7 @@ _PROPOSING = _any(
     # "I move to adjourn" is a motion, and "we move to Leeds" is not.
     rf"(?!(?:we|let us)(?: \w+)? move ){_PROPOSER} {_TO_PROPOSE}(?= to )",
     rf"{_PROPOSER} (?:suggest|propose)(?= the )",
+    r"(?:staff|the \w+) recommends?(?= (?:that|we|\w+ing) )",
     rf"(?:the|my|our|a|one|another)(?: \w+)? {_A_PROPOSAL}(?: here| now| then| of the room| on the floor)?"
     r" (?:is|was|would be|will be)",
     r"(?:it|that) is (?:agreed|decided|settled|resolved|moved)",
@@ -87,6 +88,7 @@ _FRAMES = {
     "marker": _MARKER,
     "opinion": _any(
         r"i (?:(?:do|would|just|really|personally|also|still) )*(?:think|guess|suppose|believe|reckon)",
+        r"i (?:was|am) thinking(?! (?:about|of|that|we|\w+ing) )",
         r"i feel like|i would say|i am hearing|(?:it )?(?:kind of )?(?:seems|sounds|looks) like|it seems",
     ),
 }

@@ -53,6 +53,23 @@ def test_a_reversed_decision_is_reported_as_it_finally_stood():
     assert "July" in anchor
 
 
+def test_a_reversal_spares_the_decision_just_before_it():
+    found = anchors(
+        "Ada: So we'll start the summer timetable in May.",
+        "Bo: Agreed.",
+        "Ada: And we will not sell alcohol in the café.",
+        "Cy: Good.",
+        "Bo: Sorry, I need to reopen the timetable, the boat is in dry dock until June.",
+        "Ada: Then we'll start in July instead.",
+        "Cy: Fine by me.",
+    )
+    assert found == ["And we will not sell alcohol in the café.", "Then we'll start in July instead."]
+
+
+def test_a_motion_to_adjourn_is_no_decision():
+    assert anchors("Bo: I move we adjourn.", "Cy: Second.", "Ada: All in favour?", "Ada: Carried.") == []
+
+
 def in_a_long_meeting(*lines):
     chat = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
     decided = ["Ada: So we'll start the summer timetable in May.", "Bo: Agreed."]

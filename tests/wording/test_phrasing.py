@@ -34,6 +34,8 @@ def word():
         ("We won't renew the Acme contract, because it costs too much.", "Do not renew the Acme contract."),
         ("I don't think we should sell the van.", "Do not sell the van."),
         ("Why don't we sell the van?", "Sell the van."),
+        ("Staff recommend closing the east gate at dusk.", "Close the east gate at dusk."),
+        ("I was thinking three shorter lessons a week.", "Three shorter lessons a week."),
         ("Let's not raise the fee to $12.50.", "Do not raise the fee to $12.50."),
         ("We have decided not to appeal the ruling.", "Do not appeal the ruling."),
         ("I move to approve the budget of 40,000 euros.", "Approve the budget of 40,000 euros."),
