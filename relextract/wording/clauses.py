@@ -58,7 +58,9 @@ class Clause:
             spliced = (
                 i
                 for i in range(self.start, self.end - 2)
-                if words[i] == "," and boundaries.opens_clause(tokens, words, i + 1)
+                if words[i] == ","
+                and boundaries.opens_clause(tokens, words, i + 1)
+                and words[i + 1 : i + 4] != ["let", "us", "say"]
             )
             written |= dict.fromkeys(spliced, ";")
         text = "do not " * self.cue.negations + _spell(self.parse, range(self.start, self.end), written)

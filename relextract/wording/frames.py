@@ -36,7 +36,7 @@ _TO_PROPOSE = _any(
 )
 _A_PROPOSAL = _any(
     "motion|proposal|plan|decision|idea|consensus|conclusion|suggestion|goal|recommendation|preference|vote",
-    "answer|outcome|option|ruling|resolution|agreement|amendment|thing|instinct|feeling|view|sense",
+    "answer|outcome|option|ruling|resolution|agreement|amendment|thing|instinct|feeling|view|sense|advice",
 )
 _PROPOSER = (
     rf"(?:{_WE}|let us|(?:can|could|shall|may) (?:we|i))"
@@ -46,10 +46,13 @@ _PROPOSING = _any(
     rf"{_PROPOSER} {_TO_PROPOSE}(?= (?:that|we|not|\w+ing|,|:) )",
     # "I move to adjourn" is a motion, and "we move to Leeds" is not.
     rf"(?!(?:we|let us)(?: \w+)? move ){_PROPOSER} {_TO_PROPOSE}(?= to )",
-    rf"{_PROPOSER} (?:suggest|propose)(?= the )",
+    rf"{_PROPOSER} (?:suggest|propose)(?= (?:the|an?|from) )",
     r"(?:staff|the \w+) recommends?(?= (?:that|we|\w+ing) )",
-    rf"(?:the|my|our|a|one|another)(?: \w+)? {_A_PROPOSAL}(?: here| now| then| of the room| on the floor)?"
+    rf"(?:the|my|our|a|one|another)(?: \w+)? {_A_PROPOSAL}"
+    r"(?: here| now| then| of the room| on the (?:floor|table)| before (?:you|us))?"
     r" (?:is|was|would be|will be)",
+    rf"what {_PROPOSER} (?:{_TO_PROPOSE}|want|like)(?: to do)? (?:is|would be)",
+    r"(?:i|we) (?:would like|want) us(?= to )",
     r"(?:it|that) is (?:agreed|decided|settled|resolved|moved)",
     r"(?:we|i) (?:are|am|would be) (?:all )?(?:agreed|in agreement|in favou?r of|leaning towards?)",
     r"(?:we have|there is) (?:rough )?(?:consensus|agreement)(?= (?:that|to|,) )",

@@ -50,6 +50,11 @@ def word():
         ("Shall we say a three-month trial?", "A three-month trial."),
         ("We'll repaint the, old shed.", "Repaint the old shed."),
         ("Nobody parks in the yard, can't we turn the yard into a garden?", "Turn the yard into a garden."),
+        ("We'll close the gate at, let's say, nine.", "Close the gate at, let's say, nine."),
+        ("My advice is to sell the van.", "Sell the van."),
+        ("The proposal before you is to close the east gate.", "Close the east gate."),
+        ("What I'd propose is renting a bigger van.", "Rent a bigger van."),
+        ("I'd like us to buy two ladders.", "Buy two ladders."),
         ("How about renting a bigger van?", "Rent a bigger van."),
     ],
 )
