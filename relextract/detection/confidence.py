@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from relextract.detection.acts import Role
 from relextract.detection.discussions import Discussion
 from relextract.detection.linear import logit
 from relextract.detection.scores import Scores
 
+_CLEAR = 1.0
 _RIVALS = 6
 _SHADOW_WORDS = 110
 
@@ -20,13 +20,13 @@ def confidence_features(scores: Scores, discussions: Sequence[Discussion]) -> li
         rivals = [d.best for d in discussions[max(place - _RIVALS, 0) : place + _RIVALS + 1]]
         gaps = [abs(clock[i] - clock[best]) for i in rivals if scores.promise[i] > scores.promise[best]]
         content = float(scores.content[members].max())
-        adopted = float(scores.roles[members][:, [Role.PROPOSAL, Role.STATEMENT]].sum(1).max())
+        worth = float(scores.worth[members].max())
         rows.append(
             {
                 "content if short": (1 - long) * logit(content),
-                "adopted if short": (1 - long) * logit(adopted),
+                "worth if short": (1 - long) * worth,
                 "noteworthy if long": long * float(scores.noteworthy[best]),
-                "clear if long": long * max(logit(content), 0),
+                "clear if long": long * max((logit(content) + worth) / 2 - _CLEAR, 0),
                 "overshadowed if long": long * (1 - content) * (min(gaps, default=math.inf) < _SHADOW_WORDS),
                 "long": long,
             }

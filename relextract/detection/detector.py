@@ -1,7 +1,7 @@
 """The trained parts of detection together, saved and loaded as one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import torch
@@ -11,7 +11,9 @@ from relextract.corpora.meeting import Meeting
 from relextract.corpora.speech import clean_speech
 from relextract.detection.context import ContextModel, describe, worth_reading
 from relextract.detection.cues import CueModel
+from relextract.detection.discussions import worth_judging
 from relextract.detection.encoder import ActEncoder
+from relextract.detection.judge import Judge
 from relextract.detection.linear import Logistic
 from relextract.detection.reversals import spare_bystanders
 from relextract.detection.scores import Scores, score_in_context
@@ -25,9 +27,14 @@ _VERSION = 1
 
 
 def score_meeting(
-    meeting: Meeting, cues: CueModel, setting: Logistic, encoder: ActEncoder, contexts: Sequence[ContextModel]
+    meeting: Meeting,
+    cues: CueModel,
+    setting: Logistic,
+    encoder: ActEncoder,
+    contexts: Sequence[ContextModel],
+    judge: Judge,
 ) -> Scores:
-    """Run the first pass, the encoder and the context models over a meeting that has utterances."""
+    """Run each model in turn over a meeting that has utterances."""
     texts = [clean_speech(utterance.text).text for utterance in meeting.utterances]
     cue_logits = cues.score(texts)
     read = worth_reading(texts, cue_logits)
@@ -35,7 +42,10 @@ def score_meeting(
     speakers = [utterance.speaker for utterance in meeting.utterances]
     features = setting_features(texts, speakers, cue_logits.sigmoid().numpy(), cues.general_words)
     scores = score_in_context(texts, speakers, descriptions, setting_logits(setting, features), contexts)
-    return spare_bystanders(scores)
+    scores = spare_bystanders(scores)
+    judged, worth = worth_judging(scores), scores.worth.copy()
+    worth[judged] = judge.worth(texts, speakers, judged).numpy()
+    return replace(scores, worth=worth)
 
 
 @dataclass(frozen=True)
@@ -46,16 +56,17 @@ class Detector:
     setting: Logistic
     encoder: ActEncoder
     contexts: Sequence[ContextModel]
+    judge: Judge
     linker: Logistic
     calibrator: Logistic
     trained_on: frozenset[str]
 
     def score(self, meeting: Meeting) -> Scores:
-        return score_meeting(meeting, self.cues, self.setting, self.encoder, self.contexts)
+        return score_meeting(meeting, self.cues, self.setting, self.encoder, self.contexts, self.judge)
 
     def save(self, folder: str | Path) -> None:
         """Write the trained weights in half precision. MiniLM's own are not among them."""
-        tensors: dict[str, Tensor] = nn.ModuleList([self.encoder, *self.contexts]).state_dict()
+        tensors: dict[str, Tensor] = nn.ModuleList([self.encoder, self.judge, *self.contexts]).state_dict()
         tensors |= {"cues.weights": self.cues.weights, "cues.bias": self.cues.bias}
         settings = {
             "contexts": len(self.contexts),
@@ -77,13 +88,15 @@ class Detector:
             )
             # Building layers draws random numbers, which must not move the caller's generator.
             with torch.random.fork_rng(devices=[]):
-                encoder, contexts = ActEncoder(), [ContextModel() for _ in range(settings["contexts"])]
-            nn.ModuleList([encoder, *contexts]).eval().load_state_dict(tensors)
+                encoder, judge = ActEncoder(), Judge()
+                contexts = [ContextModel() for _ in range(settings["contexts"])]
+            nn.ModuleList([encoder, judge, *contexts]).eval().load_state_dict(tensors)
             setting, linker, calibrator = (
                 Logistic(**settings[name]) for name in ("setting", "linker", "calibrator")
             )
             return cls(
-                cues, setting, encoder, contexts, linker, calibrator, frozenset(settings["trained_on"])
+                cues, setting, encoder, contexts, judge, linker, calibrator, frozenset(settings["trained_on"])
             )
         except (KeyError, TypeError, RuntimeError) as error:
-            raise InputError(f"{folder}: damaged detector ({type(error).__name__}: {error})") from error
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{folder}: damaged detector ({type(error).__name__}: {cause})") from error

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -11,20 +12,29 @@ from relextract.detection.acts import Role
 from relextract.detection.affinities import Affinities
 from relextract.detection.linear import Logistic
 from relextract.detection.scores import Scores
-from relextract.detection.subjects import overlap, subject_words
+from relextract.detection.subjects import overlap, subject_of, subject_words
 
 REACH = 25
 """How many utterances apart two parts of one discussion may be."""
 
 _LEAST_CONTENT = 0.05
+_LEAST_WORTH = -1.0
+_LEAST_JUDGED_CONTENT = 0.02
+_LEAST_JUDGED = 6
+_WORDS_PER_JUDGED = 120
 _REPLY_REACH = 6
-_LEAST_LINK = 0.35
+_LEAST_LINK = 0.5
 _RUNS_THE_MEETING = re.compile(
     r"""^.{0,50}\b(
         (move|go|jump)(\ on|\ over)?\ to\ the\ (discussion|(next|last|final)\ (item|topic|point|slide))
       | get\ started\W*$ | (wrap\ up|end|close)\ (the|this)\ (call|meeting)
       | adjourn(ed)?(\ (the|this)\ meeting)?\W*$
     )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NEXT_ITEM = re.compile(
+    r"""^\W*((okay|ok|right|so|and|now|good)\W+)*(next(,|\ (up|is|item|thing|one)\b)|moving\ on)
+      | \b(one\ more|another|last|second|third)\ (thing|item|topic)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -58,6 +68,7 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
     stated_early, stated_late = (float(roles[index, Role.STATEMENT]) for index in (early, late))
     proposed_early = float(roles[early, Role.PROPOSAL])
     nothing_between = 1 - float(between[:, [Role.PROPOSAL, Role.STATEMENT, Role.REJECTED]].max(initial=0))
+    unrelated = bool(subjects[0] and subjects[1] and subjects[0].isdisjoint(subjects[1]))
     return {
         "distance": math.log(late - early),
         "similarity": affinities.similarity(early, late),
@@ -72,15 +83,28 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
         "sums up": proposed_early * stated_late * nothing_between / math.sqrt(max(late - early - 3, 1)),
         "nothing between": nothing_between,
         "vague early": float(len(subjects[0]) <= 2),
+        "raised between": overlap(subjects[1] - subjects[0], subject_of(scores.texts[early + 1 : late])),
+        "next item between": float(any(map(_NEXT_ITEM.search, scores.texts[early + 1 : late + 1]))),
+        "taken up, then unrelated": float(between[:, Role.UPTAKE].max(initial=0)) * unrelated,
         "closed between": float(between[:, Role.CLOSING].max(initial=0)),
     }
+
+
+def worth_judging(scores: Scores) -> list[int]:
+    """The utterances on which to spend the judge: every possible candidate, and the likeliest others."""
+    ranked = (
+        i for i in np.argsort(-scores.promise, kind="stable").tolist() if subject_words(scores.texts[i])
+    )
+    count = max(_LEAST_JUDGED, int(scores.words_before[-1]) // _WORDS_PER_JUDGED)
+    return sorted({*islice(ranked, count), *np.flatnonzero(scores.content > _LEAST_JUDGED_CONTENT).tolist()})
 
 
 def find_candidates(scores: Scores) -> list[int]:
     """The utterances that may say a decision, the likeliest first."""
     ranked = np.argsort(-scores.promise, kind="stable").tolist()
     fell = scores.roles[:, [Role.REJECTED, Role.SUPERSEDED]].sum(1) > 0.5
-    likely = [(i, scores.texts[i]) for i in ranked if scores.content[i] >= _LEAST_CONTENT and not fell[i]]
+    possible = (scores.content >= _LEAST_CONTENT) | (scores.worth > _LEAST_WORTH)
+    likely = [(i, scores.texts[i]) for i in ranked if possible[i] and not fell[i]]
     return [index for index, text in likely if subject_words(text) and not _RUNS_THE_MEETING.search(text)]
 
 

@@ -77,7 +77,7 @@ def decisions_of(
 def _with_evidence(
     meeting: Meeting, scores: Scores, discussion: Discussion, confidence: float
 ) -> FoundDecision:
-    strong = [i for i in discussion.members if scores.content[i] >= 0.4 * scores.content[discussion.best]]
+    strong = [i for i in discussion.members if scores.belief[i] >= 0.5 * scores.belief[discussion.best]]
     members = strong[:_MOST_CONTENT]
     evidence = {index: meeting.utterances[index] for index in sorted([*members, *replies(scores, members)])}
     return FoundDecision(
@@ -86,5 +86,5 @@ def _with_evidence(
         confidence,
         tuple(evidence[index] for index in members),
         {u.id: dict(zip(Act, scores.acts[index].tolist(), strict=True)) for index, u in evidence.items()},
-        {u.id: float(scores.content[index]) for index, u in evidence.items()},
+        {u.id: float(scores.belief[index]) for index, u in evidence.items()},
     )

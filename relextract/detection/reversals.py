@@ -41,6 +41,7 @@ _PUTTING_OFF = re.compile(
 _LEAD_UP = 14
 _LEAD_IN = 3
 _SURE = 0.5
+_LIKELY = 0.3
 
 
 def _takes_back(scores: Scores, index: int) -> bool:
@@ -79,7 +80,7 @@ def spare_bystanders(scores: Scores) -> Scores:
     roles, content = scores.roles.copy(), scores.content.copy()
     doubt = scores.roles[:, Role.SUPERSEDED]
     says_what = scores.acts[:, [Act.PROPOSAL, Act.STATEMENT]].sum(1) > _SURE
-    settled = np.flatnonzero(says_what & (scores.content + doubt > _SURE)).tolist()
+    settled = np.flatnonzero(says_what & (scores.content + doubt > _LIKELY)).tolist()
     turns = [index for index in range(len(content)) if _goes_back(scores, index)]
     # What is said between two near turns is part of the reopening itself.
     for turn in (turn for last, turn in pairwise([-_LEAD_UP, *turns]) if turn - last > _LEAD_UP / 2):
@@ -116,7 +117,10 @@ def drop_reversed(scores: Scores, discussions: Sequence[Discussion]) -> list[Dis
     """Leave out each decision that a later one replaces, having gone back to the same subject."""
     ordered = sorted((_last_word(scores, discussion) for discussion in discussions), key=lambda d: d.first)
     # A decision that the context model already knows to be superseded must still take the blame.
-    known = [Discussion((i,)) for i in np.flatnonzero(scores.roles[:, Role.SUPERSEDED] > 0.3).tolist()]
+    known = [Discussion((i,)) for i in np.flatnonzero(scores.roles[:, Role.SUPERSEDED] > _LIKELY).tolist()]
+    # So must the part of a discussion that its own last word replaced.
+    standing = {index for discussion in ordered for index in discussion.members}
+    known += [Discussion((i,)) for d in discussions for i in d.members if i not in standing]
     replaced: set[int] = set()
     floor = 0
     for later in ordered:

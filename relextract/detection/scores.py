@@ -14,6 +14,7 @@ from relextract.detection.context import CUE_COLUMNS, WAS_READ, ContextModel, tu
 from relextract.detection.encoder import ACT, CONTENT, REVISION
 
 Floats = NDArray[np.float32]
+UNJUDGED = -6.0
 _SHORT_AND_LONG_WORDS = (1000, 3500)
 
 
@@ -24,6 +25,7 @@ class Scores:
     `acts` [utterances, Act], `revision`, `own_content` and `cues` [utterances, CUES] go by an utterance's own
     words. `roles` [utterances, Role] and `content`, of saying what a decision is, also go by its context.
     `setting` is the logit of a decision falling at this point of a long meeting.
+    `worth` is the judge's logit, or `UNJUDGED`.
     """
 
     texts: Sequence[str]
@@ -35,6 +37,7 @@ class Scores:
     roles: Floats
     content: Floats
     setting: Floats
+    worth: Floats
 
     @cached_property
     def words_before(self) -> NDArray[np.int64]:
@@ -47,18 +50,25 @@ class Scores:
         return float(np.interp(np.log1p(self.words_before[-1]), np.log(_SHORT_AND_LONG_WORDS), [0, 1]))
 
     @cached_property
+    def belief(self) -> Floats:
+        """The probability of saying what a decision is, by the context models and the judge together."""
+        return np.asarray(1 / (1 + np.exp(-(_logits(self.content) + self.worth) / 2)), np.float32)
+
+    @cached_property
     def noteworthy(self) -> Floats:
         """A logit of each utterance being among the few that the minutes of a long meeting record.
 
         The weights are fixed: the held-out meetings have too few decisions to fit them.
         """
         encoded = _logits(self.content) + _logits(self.own_content)
-        return np.asarray(self.setting + 0.5 * _logits(self.cues[:, 0]) + 0.15 * encoded + 2, np.float32)
+        worded = 0.5 * self.worth + 0.3 * _logits(self.cues[:, 0]) + 0.1 * encoded
+        return np.asarray(self.setting + worded + 2, np.float32)
 
     @cached_property
     def promise(self) -> Floats:
         """What ranks the utterances as anchors."""
-        return np.asarray(self.long * self.noteworthy + (1 - self.long) * _logits(self.content), np.float32)
+        plain = _logits(self.content) + self.worth
+        return np.asarray(self.long * self.noteworthy + (1 - self.long) * plain, np.float32)
 
 
 def _logits(probabilities: Floats) -> Floats:
@@ -90,4 +100,5 @@ def score_in_context(
         roles.softmax(-1).numpy(),
         content.sigmoid().numpy(),
         setting,
+        np.full(len(texts), UNJUDGED, np.float32),
     )

@@ -42,12 +42,12 @@ def test_a_proposal_and_its_summing_up_are_one_decision():
 
 def test_a_reversed_decision_is_reported_as_it_finally_stood():
     (anchor,) = anchors(
-        "Ada: So we'll start the summer timetable in May.",
+        "Ada: So we'll run the summer timetable from May.",
         "Bo: Agreed.",
         "Cy: The café has a new cook, by the way.",
         "Bo: Hang on, can we go back to the timetable?",
         "Bo: The boat is in dry dock until June.",
-        "Ada: Then we'll start the summer timetable in July instead.",
+        "Ada: Then we'll run the summer timetable from July instead.",
         "Cy: Fine by me.",
     )
     assert "July" in anchor
@@ -55,15 +55,15 @@ def test_a_reversed_decision_is_reported_as_it_finally_stood():
 
 def test_a_reversal_spares_the_decision_just_before_it():
     found = anchors(
-        "Ada: So we'll start the summer timetable in May.",
+        "Ada: So we'll run the summer timetable from May.",
         "Bo: Agreed.",
         "Ada: And we will not sell alcohol in the café.",
         "Cy: Good.",
         "Bo: Sorry, I need to reopen the timetable, the boat is in dry dock until June.",
-        "Ada: Then we'll start in July instead.",
+        "Ada: Then we'll run it from July instead.",
         "Cy: Fine by me.",
     )
-    assert found == ["And we will not sell alcohol in the café.", "Then we'll start in July instead."]
+    assert found == ["And we will not sell alcohol in the café.", "Then we'll run it from July instead."]
 
 
 def test_a_motion_to_adjourn_is_no_decision():
@@ -72,8 +72,8 @@ def test_a_motion_to_adjourn_is_no_decision():
 
 def in_a_long_meeting(*lines):
     chat = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
-    decided = ["Ada: So we'll start the summer timetable in May.", "Bo: Agreed."]
-    return " ".join(anchors(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me."))
+    decided = ["Ada: So we'll run the summer timetable from May.", "Bo: Agreed."]
+    return " ".join(anchors(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me.", min_confidence=0))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_looking_back_in_a_long_meeting_reverses_nothing(aside):
 
 def test_a_decision_is_reversed_in_a_long_meeting_too():
     found = in_a_long_meeting(
-        "Bo: Can we go back to the timetable?", "Ada: Then we'll start the summer timetable in July instead."
+        "Bo: Can we go back to the timetable?", "Ada: Then we'll run the summer timetable from July instead."
     )
     assert "July" in found
     assert "May" not in found

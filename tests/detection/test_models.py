@@ -7,6 +7,7 @@ from relextract.detection.context import worth_reading
 from relextract.detection.cues import BUCKETS, CUES, CueModel, phrase_buckets, phrase_weight
 from relextract.detection.encoder import ActEncoder
 from relextract.detection.finding import shipped_detector
+from relextract.detection.judge import Judge, Part
 from relextract.detection.setting import setting_features
 from relextract.resources.errors import InputError
 from relextract.resources.pretrained import MINILM, model_folder
@@ -88,3 +89,27 @@ def test_the_shipped_detector_has_seen_no_meeting_that_measures_it(ami):
     assert seen >= {meeting.id for meeting in ami.subset("train").meetings}
     assert seen.isdisjoint(meeting.id for meeting in ami.subset("test").meetings)
     assert not any(name.startswith(("Bmr", "acdt")) for name in seen)
+
+
+def test_a_passage_holds_the_nearest_words_and_marks_who_spoke_them():
+    judge = Judge()
+    counting = " ".join(map(str, range(100)))
+    tokens, parts = judge.passage([counting, "We take oak.", "", "Yes.", counting], list("abbab"), 1)
+
+    def words(part):
+        return judge.tokenizer.decode([t for t, own in zip(tokens, parts, strict=True) if own is part])
+
+    assert words(Part.CANDIDATE) == "we take oak."
+    assert words(Part.OTHER_SPEAKER) == " ".join([*map(str, range(80, 100)), "yes."])
+    assert words(Part.SAME_SPEAKER) == " ".join(map(str, range(34)))
+
+
+def test_a_verdict_depends_on_the_replies_but_not_on_its_batch():
+    judge, speakers = shipped_detector().judge, list("ababab")
+    proposal = "Shall we buy the larger boiler?"
+    accepted = [proposal, "Yes, let's do that.", "Agreed."]
+    refused = [proposal, "No, we can't afford it.", "Fair enough."]
+    assert judge.worth(accepted, speakers, [0]) > judge.worth(refused, speakers, [0]) + 1
+    texts, indices = accepted + refused, [*range(6)] * 3
+    alone = torch.cat([judge.worth(texts, speakers, [index]) for index in indices])
+    torch.testing.assert_close(judge.worth(texts, speakers, indices), alone, atol=1e-3, rtol=0)

@@ -12,6 +12,7 @@ from relextract.detection.training import fit_decoding
 from relextract.detection.training.building import Schedule, train_detector
 from relextract.detection.training.exchanges import read_exchanges
 from relextract.detection.training.frames import FRAMED
+from relextract.detection.training.labels import Label, read_labels
 from relextract.detection.training.sources import Talks, gather_talks
 from relextract.detection.training.stitching import Described, Stitcher
 from relextract.detection.training.talk import talk_from_exchange, talk_from_meeting
@@ -56,14 +57,35 @@ def test_a_faulty_exchange_is_named(tmp_path, old, new, message):
 
 
 def test_test_exchanges_are_apart_from_training_ones():
-    train, test = (read_exchanges(DATA / "exchanges" / part) for part in ("train", "test"))
-    assert len({exchange.id for exchange in train + test}) == len(train) + len(test)
+    names = [e.id for part in ("train", "dev", "test") for e in read_exchanges(DATA / "exchanges" / part)]
+    assert len(set(names)) == len(names)
+
+
+def test_labels_give_a_role_and_a_worth_and_a_faulty_one_is_named(tmp_path):
+    path = tmp_path / "some.txt"
+    path.write_text("call D3 u1 u2\ncall U u3\nother R u1\n", encoding="utf-8")
+    stated = Label(Role.STATEMENT, 1)
+    assert read_labels(tmp_path) == {
+        "call": {"u1": stated, "u2": stated, "u3": Label(Role.UPTAKE, None)},
+        "other": {"u1": Label(Role.REJECTED, 0)},
+    }
+    path.write_text("call D3 u1\ncall D4 u2\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"some\.txt, line 2"):
+        read_labels(tmp_path)
+
+
+def test_labelled_utterances_are_in_training_meetings_only(ami):
+    labels = read_labels(DATA / "decision_acts")
+    assert not any(name.startswith(("Bmr", "acdt")) for name in labels)
+    for meeting in (meeting for meeting in ami.meetings if meeting.id in labels):
+        assert meeting.split == "train"
+        assert set(labels[meeting.id]) <= {utterance.id for utterance in meeting.utterances}
 
 
 def test_a_rough_time_leaves_its_neighbourhood_unknown_unless_labelled():
     utterances = tuple(Utterance(f"u{t}", "A", t, None, "Some words.") for t in (0, 90, 100, 110))
     meeting = Meeting("call", utterances, (SummarySentence("s", "decisions", "x", time=100),), labelled=True)
-    talk = talk_from_meeting("zoom", meeting, {"u100": Role.STATEMENT, "u110": Role.NONE})
+    talk = talk_from_meeting("zoom", meeting, {"u100": Label(Role.STATEMENT, 1), "u110": Label(Role.NONE, 0)})
     assert [example.content for example in talk.examples] == [False, None, True, False]
 
 
@@ -105,7 +127,9 @@ def test_a_tiny_training_run_gives_a_detector_that_can_be_saved_and_used(example
     exchanges = [talk_from_exchange(e) for e in read_exchanges(DATA / "exchanges" / "train")[:16]]
     real = [talk_from_meeting("ami", meeting, {}) for meeting in example.meetings[:3]]
     state = torch.get_rng_state()
-    train_detector(Talks(exchanges + real[:2], real[2:], exchanges), Schedule(1, 2, 1), seed=0).save(tmp_path)
+    train_detector(Talks(exchanges + real[:2], real[2:], exchanges), Schedule(1, 2, 1, 1), seed=0).save(
+        tmp_path
+    )
     assert torch.equal(state, torch.get_rng_state())
     detector = Detector.load(tmp_path)
     assert detector.trained_on == {meeting.id for meeting in example.meetings[:3]}

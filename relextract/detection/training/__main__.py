@@ -16,9 +16,10 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.argument("corpora", nargs=-1, required=True)
 @click.option("--data", type=_FOLDER, default="data", help="The repository's folder of exchanges and labels.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0)
+@click.option("--bfloat16", is_flag=True, help="Tune MiniLM in bfloat16. Slow on processors that lack it.")
 @click.option("-o", "--output", type=_FOLDER, required=True, help="Where to write the detector.")
-def command(corpora: tuple[str, ...], data: Path, seed: int, output: Path) -> None:
-    """Train the decision detector on CORPORA: AMI, ICSI and the Zoom calls. Takes about half an hour.
+def command(corpora: tuple[str, ...], data: Path, seed: int, bfloat16: bool, output: Path) -> None:
+    """Train the decision detector on CORPORA: AMI, ICSI and the Zoom calls. Takes 90 minutes on one core.
 
     \b
     Example, from the repository's root:
@@ -27,7 +28,7 @@ def command(corpora: tuple[str, ...], data: Path, seed: int, output: Path) -> No
     try:
         talks = gather_talks([load_corpus(source) for source in corpora], data, seed)
         output.mkdir(parents=True, exist_ok=True)
-        train_detector(talks, Schedule(), seed).save(output)
+        train_detector(talks, Schedule(bfloat16=bfloat16), seed).save(output)
     except (RelextractError, OSError) as error:
         raise click.ClickException(str(error)) from error
 

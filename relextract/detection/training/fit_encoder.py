@@ -11,25 +11,32 @@ from torch import Tensor
 from torch.nn import functional
 
 from relextract.detection.acts import Act
-from relextract.detection.cues import words_of
 from relextract.detection.encoder import ACT, CONTENT, REVISION, ActEncoder
 from relextract.detection.training.talk import EXCHANGES, Example, Talk
-from relextract.detection.training.variation import run_together, swap_topic, unpunctuated, with_opener
+from relextract.detection.training.variation import (
+    run_together,
+    swap_topic,
+    topic_words,
+    unpunctuated,
+    with_opener,
+)
 from relextract.resources.progress import progress
 
 _DRILLS = "drills"
 BATCH = {
     (EXCHANGES, "revision"): 1,
-    (EXCHANGES, "content"): 3,
-    (EXCHANGES, "act"): 4,
-    (EXCHANGES, "other"): 6,
-    (_DRILLS, "statement"): 4,
-    (_DRILLS, "act"): 6,
-    (_DRILLS, "other"): 4,
+    (EXCHANGES, "content"): 5,
+    (EXCHANGES, "act"): 5,
+    (EXCHANGES, "other"): 9,
+    (_DRILLS, "statement"): 2,
+    (_DRILLS, "act"): 4,
+    (_DRILLS, "other"): 2,
     ("ami", "content"): 2,
-    ("ami", "other"): 5,
+    ("ami", "labelled"): 2,
+    ("ami", "other"): 3,
     ("icsi", "content"): 1,
-    ("icsi", "other"): 2,
+    ("icsi", "labelled"): 1,
+    ("icsi", "other"): 1,
     ("zoom", "content"): 1,
     ("zoom", "labelled"): 2,
     ("zoom", "other"): 2,
@@ -52,7 +59,7 @@ def _kind(talk: Talk, example: Example) -> str:
         return "content"
     if talk.domain == EXCHANGES:
         return "other" if example.act is Act.NONE else "act"
-    return "labelled" if talk.domain == "zoom" and example.act is not None else "other"
+    return "other" if example.act is None else "labelled"
 
 
 class Sampler:
@@ -67,9 +74,7 @@ class Sampler:
         seed: int,
     ) -> None:
         self.random, self.general = Random(seed), general
-        words = {word for talk in talks for text in talk.texts for word in words_of(text)}
-        invented = {w for t in talks if t.domain == EXCHANGES for text in t.texts for w in words_of(text)}
-        self.topics = sorted(invented - general) * 3 + sorted(words - general)
+        self.topics = topic_words(talks, general)
         self.pools: dict[tuple[str, str], list[tuple[Talk, int]]] = defaultdict(list)
         self.doubtful: set[str] = set()
         weights: dict[tuple[str, str], list[float]] = defaultdict(list)
@@ -137,9 +142,10 @@ def _rate(step: int, steps: int) -> float:
     return min((step + 1) / _WARM_UP, 1, (steps - step) / _COOL_DOWN)
 
 
-def fit_encoder(sampler: Sampler, steps: int) -> ActEncoder:
+def fit_encoder(sampler: Sampler, steps: int, bfloat16: bool) -> ActEncoder:
     """Adapters start from torch's global generator, which the caller seeds."""
     encoder = ActEncoder()
+    encoder.tune_in_bfloat16 = bfloat16
     optimizer = torch.optim.AdamW(encoder.parameters(), _LEARNING_RATE, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: _rate(step, steps))
     for _ in progress(range(steps), "Tuning the encoder"):

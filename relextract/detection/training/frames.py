@@ -40,6 +40,11 @@ SCRIPTS = (
     "C:state:S A:chat A:reopen:V A:counter:P C:close:C",
     "C:chat A:report B:accept C:chat",
     "A:report B:doubt A:reassure A:report C:chat",
+    "A:weigh B:offer:P C:accept:U A:pick:D",
+    "A:weigh B:offer:R C:reject:N C:offer:P B:accept:U A:pick:D",
+    "A:weigh B:rule_out C:pick:D A:chat",
+    "A:weigh B:offer:O C:doubt A:defer",
+    "A:enquire B:inform A:acknowledge B:forecast A:acknowledge",
 )
 """Each step is a speaker, a kind of frame and a tag."""
 
@@ -84,15 +89,22 @@ def framed_exchanges(
     exchanges = []
     for index in range(count):
         adopted, lines = random.choice(actions), []
+        chosen, other = random.sample(random.choice(frames["options"]).split(" | "), 2)
         for step in SCRIPTS[index % len(SCRIPTS)].split():
             speaker, kind, tag = f"{step}:".split(":")[:3]
             role = TAGS.get(tag, Role.NONE)
             action = random.choice(actions) if role in _SET_ASIDE else adopted
             thing = _OBJECT.match(action)
             frame = random.choice([frame for frame in frames[kind] if thing or "{thing}" not in frame])
-            text = frame.format(do=action, thing=thing and thing[1], when=random.choice(frames["when"]))
+            text = frame.format(
+                do=action,
+                thing=thing and thing[1],
+                when=random.choice(frames["when"]),
+                option=other if role in _SET_ASIDE else chosen,
+                rival=chosen,
+            )
             decision = 1 if role in (Role.PROPOSAL, Role.STATEMENT, Role.SUPERSEDED) else None
-            lines.append(Line(speaker, text, role, decision, tag == "V"))
+            lines.append(Line(speaker, text[0].upper() + text[1:], role, decision, tag == "V"))
         decisions = {1: adopted} if any(line.decision for line in lines) else {}
         exchanges.append(Exchange(f"{FRAMED}{index}", tuple(lines), decisions))
     return exchanges

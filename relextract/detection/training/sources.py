@@ -12,7 +12,8 @@ from relextract.detection.training.frames import (
     spoken_actions,
     written_actions,
 )
-from relextract.detection.training.talk import Talk, read_act_labels, talk_from_exchange, talk_from_meeting
+from relextract.detection.training.labels import read_labels
+from relextract.detection.training.talk import Talk, talk_from_exchange, talk_from_meeting
 
 NEVER_SEEN = ("test", "Bmr", "acdt")
 """Splits and series that measure the shipped detector, so nothing is fitted or chosen on them."""
@@ -40,7 +41,7 @@ def gather_talks(corpora: Iterable[Corpus], data: Path, seed: int) -> Talks:
     """`data` is the repository's data folder."""
     training: list[Talk] = []
     held_out: list[Talk] = []
-    labels = read_act_labels(data / "decision_acts")
+    labels = read_labels(data / "decision_acts")
     for corpus in corpora:
         usable = [m for m in corpus.meetings if m.labelled and not {m.split, m.series} & {*NEVER_SEEN}]
         for index, meeting in enumerate(usable):

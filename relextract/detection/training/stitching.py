@@ -11,6 +11,7 @@ from relextract.detection.acts import Role
 from relextract.detection.training.talk import Example
 
 _REPLIES = (Role.UPTAKE, Role.CLOSING, Role.REJECTION)
+_OUTCOME_LINES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,18 @@ class Described:
         return Described(example, self.row).relabelled(role, other.example.decision)
 
 
+def _cut(lines: list[Described], room: int) -> list[Described]:
+    """The first `room` lines, without the targets that may depend on what was cut off."""
+    if len(lines) <= room:
+        return lines
+    return [
+        Described(replace(line.example, role=None, content=None), line.row)
+        if index >= room - _OUTCOME_LINES or line.example.role is Role.SUPERSEDED
+        else line
+        for index, line in enumerate(lines[:room])
+    ]
+
+
 class Stitcher:
     """Since the same proposal appears both adopted and rejected, only the replies can tell which it was."""
 
@@ -48,16 +61,14 @@ class Stitcher:
             self.by_role[line.example.role].append(line)
 
     def meeting(self, length: int) -> list[Described]:
-        """`length` utterances. Any exchange that is cut short is left without targets."""
+        """`length` utterances. Of an exchange that is longer, any part may come."""
         lines: list[Described] = []
         while len(lines) < length:
             exchange = self._with_digressions(self._turned_around(list(self.random.choice(self.exchanges))))
-            if len(lines) + len(exchange) > length:
-                exchange = [
-                    Described(replace(line.example, role=None, content=None), line.row) for line in exchange
-                ]
+            start = max(self.random.randint(-length // 2, max(len(exchange) - length // 2, 0)), 0)
+            exchange = _cut(exchange[start if len(exchange) > length else 0 :], length - len(lines))
             lines += [line.renumbered(len(lines)) for line in exchange]
-        return lines[:length]
+        return lines
 
     def _reply(self, role: Role, instead_of: Described) -> Described:
         return self.random.choice(self.by_role[role]).said_instead_of(instead_of, role)

@@ -1,15 +1,13 @@
 """Corpora and exchanges in one form: cleaned utterances with whatever is known about each."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from relextract.corpora.meeting import Meeting
 from relextract.corpora.speech import clean_speech
 from relextract.detection.acts import Act, Role
-from relextract.detection.training.exchanges import TAGS, Exchange
-from relextract.resources.errors import InputError
+from relextract.detection.training.exchanges import Exchange
+from relextract.detection.training.labels import MINOR, Label
 
 EXCHANGES = "exchanges"
 _ROUGH_SECONDS = 60
@@ -33,6 +31,7 @@ class Example:
     decision: int | None = None
     likely_act: Act | None = None
     """What the corpus's own dialogue act suggests, which is often but not always so."""
+    worth: float | None = None
 
 
 @dataclass(frozen=True)
@@ -65,12 +64,15 @@ def talk_from_exchange(exchange: Exchange) -> Talk:
         revision = line.reopens or revision
         act = None if line.role is Role.SUPERSEDED or line.reopens else line.role.act
         text = clean_speech(line.text).text
-        examples.append(Example(text, line.speaker, content, act, line.role, revision, line.decision))
+        worth = None if line.role is Role.SUPERSEDED else float(content)
+        examples.append(
+            Example(text, line.speaker, content, act, line.role, revision, line.decision, worth=worth)
+        )
     return Talk(EXCHANGES, exchange.to_meeting(), tuple(examples))
 
 
-def talk_from_meeting(domain: str, meeting: Meeting, labels: Mapping[str, Role]) -> Talk:
-    """Content comes from the corpus's links, and acts from `labels`, the model-labelled utterances.
+def talk_from_meeting(domain: str, meeting: Meeting, labels: Mapping[str, Label]) -> Talk:
+    """Content comes from the corpus's links and from `labels`, the model-labelled utterances.
 
     Where a corpus lists only a rough time, the labels say which utterances near it hold the decision.
     """
@@ -85,20 +87,10 @@ def talk_from_meeting(domain: str, meeting: Meeting, labels: Mapping[str, Role])
             example = replace(example, likely_act=_LIKELY_ACTS.get(utterance.dialogue_act))
         if any(abs(time - (utterance.start or 0)) <= _ROUGH_SECONDS for time in times):
             example = replace(example, content=None)
-        if (role := labels.get(utterance.id)) is not None:
-            example = replace(example, act=role.act, role=role, content=role in _CONTENT_ROLES)
+        if label := labels.get(utterance.id):
+            example = replace(example, act=label.role.act, role=label.role, worth=label.worth)
+            if utterance.id not in linked:
+                content = None if label.worth == MINOR else label.role in _CONTENT_ROLES
+                example = replace(example, content=content)
         examples.append(example)
     return Talk(domain, meeting, tuple(examples))
-
-
-def read_act_labels(folder: Path) -> dict[str, dict[str, Role]]:
-    """Roles by meeting and utterance id, from lines of the form `meeting tag id id ...`."""
-    roles = {**TAGS, "-": Role.NONE}
-    labels: dict[str, dict[str, Role]] = defaultdict(dict)
-    for path in sorted(folder.glob("*.txt")):
-        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-            fields = line.split()
-            if len(fields) < 3 or fields[1] not in roles:
-                raise InputError(f"{path}, line {number}: expected a meeting, a tag and utterance ids")
-            labels[fields[0]].update(dict.fromkeys(fields[2:], roles[fields[1]]))
-    return dict(labels)

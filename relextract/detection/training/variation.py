@@ -6,7 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from relextract.detection.acts import Act, Role
-from relextract.detection.training.talk import Example
+from relextract.detection.cues import words_of
+from relextract.detection.training.talk import EXCHANGES, Example, Talk
 
 _CAPTION_WORDS = 28
 _OPENERS = ("So", "Yeah,", "Okay, so", "And", "I mean,", "Well,", "Right,", "Yeah, so", "And then", "Okay,")
@@ -24,6 +25,13 @@ _PRECEDENCE = (
     Role.NONE,
     None,
 )
+
+
+def topic_words(talks: Sequence[Talk], general: frozenset[str]) -> list[str]:
+    """What `swap_topic` draws from. The exchanges' words, being from many fields, come more often."""
+    words = {word for talk in talks for text in talk.texts for word in words_of(text)}
+    invented = {w for t in talks if t.domain == EXCHANGES for text in t.texts for w in words_of(text)}
+    return sorted(invented - general) * 3 + sorted(words - general)
 
 
 def swap_topic(text: str, general: Collection[str], topics: Sequence[str], random: Random) -> str:
