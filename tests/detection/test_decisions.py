@@ -12,10 +12,14 @@ from relextract.detection.training.talk import talk_from_exchange, talk_from_mee
 OPENING = ["Ada: The ferry figures are in.", "Bo: How were they?", "Ada: A little down on last summer."]
 
 
-def anchors(*lines, **options):
+def decisions(*lines, **options):
     turns = (line.partition(": ") for line in [*OPENING, *lines, "Ada: Thanks, everyone."])
     utterances = (Utterance(f"u{n}", who, None, None, text) for n, (who, _, text) in enumerate(turns))
-    return [found.anchor.text for found in find_decisions(Meeting("m", tuple(utterances)), **options)]
+    return find_decisions(Meeting("m", tuple(utterances)), **options)
+
+
+def anchors(*lines, **options):
+    return [found.anchor.text for found in decisions(*lines, **options)]
 
 
 MOTION = ["Bo: I move that we buy a second ticket machine.", "Cy: Second.", "Ada: All in favour?", "Bo: Aye."]
@@ -73,7 +77,8 @@ def test_a_motion_to_adjourn_is_no_decision():
 def in_a_long_meeting(*lines):
     chat = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
     decided = ["Ada: So we'll run the summer timetable from May.", "Bo: Agreed."]
-    return " ".join(anchors(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me.", min_confidence=0))
+    standing = decisions(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me.", min_confidence=0)
+    return " ".join(utterance.text for found in standing for utterance in found.content)
 
 
 @pytest.mark.parametrize(
