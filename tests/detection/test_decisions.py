@@ -46,38 +46,56 @@ def test_a_proposal_and_its_summing_up_are_one_decision():
 
 def test_a_reversed_decision_is_reported_as_it_finally_stood():
     (anchor,) = anchors(
-        "Ada: So we'll run the summer timetable from May.",
+        "Ada: So we'll start the summer timetable in May.",
         "Bo: Agreed.",
         "Cy: The café has a new cook, by the way.",
         "Bo: Hang on, can we go back to the timetable?",
         "Bo: The boat is in dry dock until June.",
-        "Ada: Then we'll run the summer timetable from July instead.",
+        "Ada: Then we'll start the summer timetable in July instead.",
         "Cy: Fine by me.",
     )
     assert "July" in anchor
 
 
-def test_a_reversal_spares_the_decision_just_before_it():
+START_IS_MISSED = pytest.mark.xfail(strict=True, reason='"we\'ll start" is taken for talk about the agenda')
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        ("run the summer timetable from May", "run it from July"),
+        pytest.param("start the summer timetable in May", "start in July", marks=START_IS_MISSED),
+    ],
+)
+def test_a_reversal_spares_the_decision_just_before_it(first, last):
     found = anchors(
-        "Ada: So we'll run the summer timetable from May.",
+        f"Ada: So we'll {first}.",
         "Bo: Agreed.",
         "Ada: And we will not sell alcohol in the café.",
         "Cy: Good.",
         "Bo: Sorry, I need to reopen the timetable, the boat is in dry dock until June.",
-        "Ada: Then we'll run it from July instead.",
+        f"Ada: Then we'll {last} instead.",
         "Cy: Fine by me.",
     )
-    assert found == ["And we will not sell alcohol in the café.", "Then we'll run it from July instead."]
+    assert found == ["And we will not sell alcohol in the café.", f"Then we'll {last} instead."]
 
 
 def test_a_motion_to_adjourn_is_no_decision():
     assert anchors("Bo: I move we adjourn.", "Cy: Second.", "Ada: All in favour?", "Ada: Carried.") == []
 
 
+CHAT = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
+
+
+@pytest.mark.xfail(strict=True, reason="in a long meeting these fall below the default threshold")
+@pytest.mark.parametrize("what", ["start the summer timetable in May", "run the summer timetable from May"])
+def test_a_plain_decision_in_a_long_meeting_is_listed_by_default(what):
+    assert f"So we'll {what}." in anchors(*CHAT[:150], f"Ada: So we'll {what}.", "Bo: Agreed.", *CHAT[150:])
+
+
 def in_a_long_meeting(*lines):
-    chat = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
     decided = ["Ada: So we'll run the summer timetable from May.", "Bo: Agreed."]
-    standing = decisions(*chat[:150], *decided, *chat[150:], *lines, "Cy: Fine by me.", min_confidence=0)
+    standing = decisions(*CHAT[:150], *decided, *CHAT[150:], *lines, "Cy: Fine by me.", min_confidence=0)
     return " ".join(utterance.text for found in standing for utterance in found.content)
 
 
