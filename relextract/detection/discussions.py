@@ -92,19 +92,16 @@ def link_features(scores: Scores, affinities: Affinities, early: int, late: int)
 
 def worth_judging(scores: Scores) -> list[int]:
     """The utterances on which to spend the judge: every possible candidate, and the likeliest others."""
-    ranked = (
-        i for i in np.argsort(-scores.promise, kind="stable").tolist() if subject_words(scores.texts[i])
-    )
+    ranked = (index for index in scores.ranking if subject_words(scores.texts[index]))
     count = max(_LEAST_JUDGED, int(scores.words_before[-1]) // _WORDS_PER_JUDGED)
     return sorted({*islice(ranked, count), *np.flatnonzero(scores.content > _LEAST_JUDGED_CONTENT).tolist()})
 
 
 def find_candidates(scores: Scores) -> list[int]:
     """The utterances that may say a decision, the likeliest first."""
-    ranked = np.argsort(-scores.promise, kind="stable").tolist()
     fell = scores.roles[:, [Role.REJECTED, Role.SUPERSEDED]].sum(1) > 0.5
     possible = (scores.content >= _LEAST_CONTENT) | (scores.worth > _LEAST_WORTH)
-    likely = [(i, scores.texts[i]) for i in ranked if possible[i] and not fell[i]]
+    likely = [(i, scores.texts[i]) for i in scores.ranking if possible[i] and not fell[i]]
     return [index for index, text in likely if subject_words(text) and not _RUNS_THE_MEETING.search(text)]
 
 

@@ -50,9 +50,13 @@ class Scores:
         return float(np.interp(np.log1p(self.words_before[-1]), np.log(_SHORT_AND_LONG_WORDS), [0, 1]))
 
     @cached_property
+    def _summed_logits(self) -> Floats:
+        return _logits(self.content) + self.worth
+
+    @cached_property
     def belief(self) -> Floats:
         """The probability of saying what a decision is, by the context models and the judge together."""
-        return np.asarray(1 / (1 + np.exp(-(_logits(self.content) + self.worth) / 2)), np.float32)
+        return np.asarray(1 / (1 + np.exp(-self._summed_logits / 2)), np.float32)
 
     @cached_property
     def noteworthy(self) -> Floats:
@@ -67,8 +71,12 @@ class Scores:
     @cached_property
     def promise(self) -> Floats:
         """What ranks the utterances as anchors."""
-        plain = _logits(self.content) + self.worth
-        return np.asarray(self.long * self.noteworthy + (1 - self.long) * plain, np.float32)
+        return np.asarray(self.long * self.noteworthy + (1 - self.long) * self._summed_logits, np.float32)
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The utterances' indices, the most promising first."""
+        return [int(index) for index in np.argsort(-self.promise, kind="stable")]
 
 
 def _logits(probabilities: Floats) -> Floats:

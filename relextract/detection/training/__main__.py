@@ -19,11 +19,13 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--bfloat16", is_flag=True, help="Tune MiniLM in bfloat16. Slow on processors that lack it.")
 @click.option("-o", "--output", type=_FOLDER, required=True, help="Where to write the detector.")
 def command(corpora: tuple[str, ...], data: Path, seed: int, bfloat16: bool, output: Path) -> None:
-    """Train the decision detector on CORPORA: AMI, ICSI and the Zoom calls. Takes 90 minutes on one core.
+    """Train the decision detector on CORPORA: AMI, ICSI and the Zoom calls.
+
+    With --bfloat16 it takes about 90 minutes on one core.
 
     \b
     Example, from the repository's root:
-      python -m relextract.detection.training ami icsi.zip zoom_calls.zip -o relextract/detection/shipped
+      python -m relextract.detection.training ami icsi.zip zoom_calls.zip --bfloat16 -o detector
     """
     try:
         talks = gather_talks([load_corpus(source) for source in corpora], data, seed)

@@ -11,6 +11,7 @@ from torch import Tensor
 from relextract.detection.context import ContextModel, describe, turn_taking, worth_reading
 from relextract.detection.cues import CueModel
 from relextract.detection.encoder import CODE, ActEncoder
+from relextract.detection.training.descent import descend
 from relextract.detection.training.fit_encoder import class_loss, flag_loss
 from relextract.detection.training.stitching import Described, Stitcher
 from relextract.detection.training.talk import EXCHANGES, Example, Talk
@@ -99,9 +100,5 @@ def fit_context(stretches: Stretches, steps: int, seed: int) -> ContextModel:
         roles, content = model(rows, turns * (torch.rand(len(batch), 1, 1) > 0.2))
         role_loss = class_loss(roles.flatten(0, 1), [example.role for example in examples])
         loss = role_loss + 2 * flag_loss(content.flatten(), [example.content for example in examples])
-        optimizer.zero_grad()
-        (loss / len(examples)).backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
+        descend(model, loss / len(examples), schedule)
     return model.eval()

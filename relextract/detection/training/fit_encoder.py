@@ -12,6 +12,7 @@ from torch.nn import functional
 
 from relextract.detection.acts import Act
 from relextract.detection.encoder import ACT, CONTENT, REVISION, ActEncoder
+from relextract.detection.training.descent import descend
 from relextract.detection.training.talk import EXCHANGES, Example, Talk
 from relextract.detection.training.variation import (
     run_together,
@@ -158,9 +159,5 @@ def fit_encoder(sampler: Sampler, steps: int, bfloat16: bool) -> ActEncoder:
             + flag_loss(readings[:, CONTENT], [example.content for example in batch])
             + flag_loss(readings[:, REVISION], [example.revision for example in batch])
         )
-        optimizer.zero_grad()
-        (loss / len(batch)).backward()
-        torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
+        descend(encoder, loss / len(batch), schedule)
     return encoder

@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from relextract.detection.acts import Act
 from relextract.detection.judge import ROLES, WORTH, Judge, Passage
+from relextract.detection.training.descent import descend
 from relextract.detection.training.fit_encoder import class_loss
 from relextract.detection.training.frames import FRAMED
 from relextract.detection.training.talk import EXCHANGES, Example, Talk
@@ -88,8 +89,4 @@ def _tune(judge: Judge, sampler: PassageSampler, counts: Mapping[str, int], step
         worth = torch.tensor([example.worth for example in examples])
         loss = functional.binary_cross_entropy_with_logits(verdicts[:, WORTH], worth, reduction="sum")
         loss += 0.5 * class_loss(verdicts[:, ROLES], [example.role for example in examples])
-        optimizer.zero_grad()
-        (loss / len(examples)).backward()
-        torch.nn.utils.clip_grad_norm_(judge.parameters(), 1.0)
-        optimizer.step()
-        schedule.step()
+        descend(judge, loss / len(examples), schedule)
