@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCES = ("relextract", "corpora", "constraints", "community")
-MOST_SHIPPED_BYTES = 25 * 10**6
+MOST_SHIPPED_BYTES = 60 * 10**6
 
 
 def tracked_files() -> list[str]:
@@ -41,7 +41,7 @@ def check_contents(wheel: Path) -> None:
     if difference := expected ^ set(sizes):
         sys.exit(f"The wheel and the source folders differ in: {sorted(difference)}")
     if sum(size for name, size in sizes.items() if "/shipped/" in name) > MOST_SHIPPED_BYTES:
-        sys.exit("The shipped weights exceed 25 MB")
+        sys.exit("The shipped weights exceed 60 MB")
 
 
 def check_commands(wheel: Path, scratch: Path) -> None:

@@ -13,7 +13,7 @@ from relextract.corpora import Corpus, load_corpus
 from relextract.detection import Detector, find_decisions
 from relextract.detection.training.exchanges import read_exchanges
 from relextract.evaluation.end_to_end import end_to_end_results
-from relextract.evaluation.finding_measure import match_anchors
+from relextract.metrics.anchors import match_anchors
 
 EXCHANGES = Path(__file__).resolve().parents[1] / "data" / "exchanges" / "test"
 BINS = (0.1, 0.2, 0.4, 0.7, 1.0)

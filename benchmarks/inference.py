@@ -18,7 +18,7 @@ from pyro.infer import SVI, TraceEnum_ELBO
 
 from relextract.constraints import System, paper_constraints, project
 from relextract.corpora import load_corpus
-from relextract.documents import true_documents
+from relextract.records.documents import true_documents
 from relextract.relations import Candidates, RelationModel, RelationProgram, mean_field
 from relextract.relations.ascent import Run, coordinate_ascent, objective, opening_multipliers
 from relextract.relations.mean_field import Concentrations

@@ -11,14 +11,14 @@ from itertools import islice
 
 from relextract.baselines import Experiment, classifiers, extracts
 from relextract.baselines.supervised import cross_validate, token_examples
-from relextract.clusters import build_documents
 from relextract.corpora import load_corpus
 from relextract.corpora.speech import clean_speech
-from relextract.documents import DecisionDocument
+from relextract.detection.clusters import build_documents
 from relextract.evaluation import Rouge, Score, content_stems, score_summaries
-from relextract.evaluation.matching import group_by_meeting
-from relextract.evaluation.stems import content_words, stem
-from relextract.evaluation.tables import Table, percent
+from relextract.metrics.matching import group_by_meeting
+from relextract.records.documents import DecisionDocument, whole
+from relextract.resources.tables import Table, percent
+from relextract.text.stems import content_words, stem
 
 
 def true_cluster_variants(corpus):
@@ -29,7 +29,7 @@ def true_cluster_variants(corpus):
     yield "prototype", extracts.prototype(documents)
     yield "prototype, ties to the last utterance", extracts.prototype(backwards)
     yield "upper-bound", extracts.upper_bound(documents, "decisions")
-    yield "upper-bound, in spoken order", map(shared_in_spoken_order, extracts.whole(documents))
+    yield "upper-bound, in spoken order", map(shared_in_spoken_order, whole(documents))
 
     experiment = Experiment(corpus=corpus, documents=documents, scored=documents)
     examples = token_examples(experiment)

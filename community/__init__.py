@@ -28,12 +28,14 @@ __all__ = [
 
 __getattr__ = lazy_exports(
     __name__,
-    detecting=["detect_communities"],
-    encoder=["CommunityEncoder"],
-    fitting=["train_encoder"],
-    fuzzy=["fuzzy_c_means"],
-    gold=["linked_meetings"],
-    metrics=["omega_index", "ranking_scores"],
-    table=["evaluate_communities"],
-    **{"paper.encoder": ["PaperEncoder"]},
+    {
+        "community.detecting": ["detect_communities"],
+        "community.encoder": ["CommunityEncoder"],
+        "community.fitting": ["train_encoder"],
+        "community.fuzzy": ["fuzzy_c_means"],
+        "community.gold": ["linked_meetings"],
+        "community.metrics": ["omega_index", "ranking_scores"],
+        "community.table": ["evaluate_communities"],
+        "community.paper.encoder": ["PaperEncoder"],
+    },
 )

@@ -7,13 +7,14 @@ from pathlib import Path
 from relextract.community.encoder import GROUPING_TASKS, CommunityEncoder
 from relextract.community.fuzzy import fuzzy_c_means
 from relextract.community.gold import LinkedMeeting
-from relextract.community.outputs import check_writable
 from relextract.community.paper import encoder as paper
 from relextract.community.splits import as_corpus, require_links
 from relextract.community.systems import TASKS
+from relextract.corpora.loading import corpus_paths
 from relextract.corpora.meeting import Corpus
 from relextract.resources.atomic import write_atomically
-from relextract.resources.errors import OutputError, check_choice, notice
+from relextract.resources.errors import check_choice, notice
+from relextract.resources.outputs import check_output
 from relextract.resources.progress import progress
 
 Groups = list[tuple[str, ...]]
@@ -34,9 +35,7 @@ def detect_communities(
     """
     check_choice("task", task, GROUPING_TASKS)
     if output is not None:
-        check_writable(Path(output))
-        if isinstance(corpus, str | Path) and _is_part_of(Path(output), Path(corpus)):
-            raise OutputError(f"{output}: is part of the corpus; write the communities elsewhere")
+        check_output(output, corpus_paths(corpus))
     is_paper = model is not None and (Path(model) / f"{paper.KIND}.json").is_file()
     encoder = paper.PaperEncoder.load(model) if model and is_paper else CommunityEncoder.load(model)
     corpus = as_corpus(corpus).subset(split)
@@ -65,7 +64,3 @@ def _group(encoder: CommunityEncoder | paper.PaperEncoder, linked: LinkedMeeting
     embeddings = encoder.embed(linked.meeting, linked.utterances)
     partition = fuzzy_c_means(embeddings, TASKS["all"].communities, distance=encoder.settings.distance)
     return sorted(tuple(linked.utterances[n] for n in community) for community in partition.communities())
-
-
-def _is_part_of(output: Path, corpus: Path) -> bool:
-    return output.is_file() and output.resolve().is_relative_to(corpus.resolve())

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from relextract.community.gold import utterance_positions
-from relextract.community.plain.cues import Chosen, Cues
+from relextract.community.plain.features import Chosen, Features
 from relextract.community.plain.linkage import Thresholds, link_communities
 from relextract.community.plain.network import EnergyNetwork
 from relextract.community.plain.timeline import Timeline
@@ -55,8 +55,8 @@ class CommunityEncoder:
         positions, given = np.unique(utterance_positions(meeting, utterance_ids), return_inverse=True)
         if len(positions) < 2:
             return np.full((len(given), len(given)), -np.inf, dtype=np.float32)
-        cues = Cues(Timeline.of(meeting), Chosen.read(meeting, positions))
-        return self.networks[task].energies(cues)[np.ix_(given, given)]
+        features = Features(Timeline.of(meeting), Chosen.read(meeting, positions))
+        return self.networks[task].energies(features)[np.ix_(given, given)]
 
     def save(self, folder: str | Path) -> None:
         """Write the encoder into `folder`."""

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 from relextract.community.encoder import CommunityEncoder
 from relextract.community.gold import LinkedMeeting
-from relextract.community.outputs import check_writable
 from relextract.community.paper.encoder import PaperEncoder, PaperSettings
 from relextract.community.paper.inputs import Featurizer
 from relextract.community.paper.words import WordVectors
 from relextract.community.plain.linkage import link_communities
 from relextract.community.scoring import Prediction, Scores, cluster_embeddings, score_predictions
 from relextract.community.splits import split_corpus
-from relextract.community.systems import TASKS, System
+from relextract.community.systems import TASKS, Method
 from relextract.community.training import Schedule, fingerprint
 from relextract.corpora.meeting import Corpus
 from relextract.resources.atomic import write_atomically
 from relextract.resources.cache import DERIVED, cache_folder, content_key
 from relextract.resources.errors import InputError, check_choice
+from relextract.resources.outputs import check_output
 from relextract.resources.progress import progress
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Experiment:
     ) -> None:
         check_choice("task", task, TASKS)
         if runs:
-            check_writable(Path(runs), folder=True)
+            check_output(runs, files=())
         self.corpus, self.task = corpus, TASKS[task]
         self.splits = split_corpus(corpus, test=split, section=self.task.section)
         self._word2vec, self._runs, self._shipped = word2vec, runs, shipped
@@ -71,7 +71,7 @@ class Experiment:
             checkpoint=self._folder(settings.loss, settings.architecture, settings.context, schedule),
         )
 
-    def score(self, system: System, schedule: Schedule) -> Scores:
+    def score(self, system: Method, schedule: Schedule) -> Scores:
         """The system's scores on the test meetings."""
         if system.family in ("position", "lcseg", "shipped"):
             return self.score_predictor(self._predictor(system, schedule))
@@ -95,7 +95,7 @@ class Experiment:
         ]
         return score_predictions(meetings, predictions, self.task.k)
 
-    def _predictor(self, system: System, schedule: Schedule) -> Predictor:
+    def _predictor(self, system: Method, schedule: Schedule) -> Predictor:
         seed = schedule.seed
         if system.family == "shipped":
             return partial(_predict_plainly, self._shipped or CommunityEncoder.load())

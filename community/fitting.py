@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relextract.community import encoder as plain
-from relextract.community.outputs import check_writable
 from relextract.community.paper import encoder as paper
 from relextract.community.paper.words import WordVectors
 from relextract.community.plain.fitting import fit_encoder
@@ -13,6 +12,8 @@ from relextract.community.splits import as_corpus, split_corpus
 from relextract.community.training import Epoch, Schedule, best_epoch
 from relextract.corpora.meeting import Corpus
 from relextract.resources.errors import InputError, check_choice
+from relextract.resources.outputs import check_output
+from relextract.resources.tables import columns
 
 ENCODERS = (*paper.ARCHITECTURES, "plain")
 
@@ -27,10 +28,11 @@ class TrainedEncoder:
     def __str__(self) -> str:
         lines = [f"Trained on {len(self.encoder.trained_on)} meetings"]
         for name, history in self.histories.items():
-            lines += ["", name, "epoch  training loss  validation loss"]
-            for index, (training, validation) in enumerate(history):
-                kept = "  kept" if index == best_epoch(history) else ""
-                lines.append(f"{index + 1:5}  {training:13.4f}  {validation:15.4f}{kept}")
+            rows = [
+                [str(n + 1), f"{training:.4f}", f"{validation:.4f}", "kept" * (n == best_epoch(history))]
+                for n, (training, validation) in enumerate(history)
+            ]
+            lines += ["", name, *columns([["epoch", "training loss", "validation loss", ""], *rows], left=0)]
         if isinstance(self.encoder, plain.CommunityEncoder):
             lines.append("")
             for task, (merge, overlap) in self.encoder.thresholds.items():
@@ -96,7 +98,7 @@ def train_encoder(
 
 
 def _prepare(output: Path, other_kind: str) -> Path:
-    check_writable(output, folder=True)
+    check_output(output, files=())
     if (output / f"{other_kind}.json").exists():
         raise InputError(f"{output}: already holds another kind of encoder; choose another folder")
     return output / "checkpoints"

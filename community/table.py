@@ -12,11 +12,12 @@ from relextract.community.experiment import Experiment
 from relextract.community.gold import linked_meetings
 from relextract.community.scoring import Scores
 from relextract.community.splits import as_corpus, require_links, with_test_split
-from relextract.community.systems import ABSTRACT_ONLY, MEASURES, SYSTEMS, TABLE_2, TASKS, System
+from relextract.community.systems import ABSTRACT_ONLY, MEASURES, SYSTEMS, TABLE_2, TASKS, Method
 from relextract.community.training import Schedule
 from relextract.corpora.meeting import Corpus
 from relextract.resources.errors import InputError, check_choice, notice
 from relextract.resources.progress import progress
+from relextract.resources.tables import columns
 
 _COLUMNS = (*MEASURES, "omega_own")
 
@@ -25,7 +26,7 @@ class Row(NamedTuple):
     """One system on one task: its scores for each seed, and how many scored meetings it trained on."""
 
     task: str
-    system: System
+    system: Method
     runs: tuple[Scores, ...]
     seen: int = 0
 
@@ -87,8 +88,7 @@ class CommunityTable:
                     for m in _COLUMNS
                 ]
                 lines.append([system.row, name, context, str(len(row.runs)), *cells])
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in lines)
+        return "\n".join(columns(lines, left=len(lines[0])))
 
 
 def evaluate_communities(
@@ -152,7 +152,7 @@ def evaluate_communities(
     return CommunityTable(tuple(rows), titles, _notes(rows, main, variant))
 
 
-def _systems_of(task: str, names: Sequence[str], *, alone: bool) -> list[System]:
+def _systems_of(task: str, names: Sequence[str], *, alone: bool) -> list[Method]:
     if task == "all":
         return [system for system in TABLE_2 if not names or system.name in names]
     reported = {system.name: system for system in ABSTRACT_ONLY}

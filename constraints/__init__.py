@@ -30,10 +30,12 @@ __all__ = [
 # Only the regularizer needs Pyro, which takes seconds to import.
 __getattr__ = lazy_exports(
     __name__,
-    constraint=["Constraint"],
-    families=["FAMILIES", "Thresholds", "paper_constraints"],
-    projection=["Projection", "project"],
-    regularizer=["Regularizer", "SiteOutcomes"],
-    reports=["ConstraintReport", "format_reports", "report"],
-    system=["System"],
+    {
+        "constraints.constraint": ["Constraint"],
+        "constraints.families": ["FAMILIES", "Thresholds", "paper_constraints"],
+        "constraints.projection": ["Projection", "project"],
+        "constraints.regularizer": ["Regularizer", "SiteOutcomes"],
+        "constraints.reports": ["ConstraintReport", "format_reports", "report"],
+        "constraints.system": ["System"],
+    },
 )

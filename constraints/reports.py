@@ -8,6 +8,7 @@ import numpy as np
 
 from relextract.constraints.layout import Floats
 from relextract.constraints.system import System
+from relextract.resources.tables import columns
 
 TOLERANCE = 0.005
 """An expectation this close to its bound counts as meeting it."""
@@ -91,8 +92,7 @@ def format_reports(reports: Sequence[ConstraintReport]) -> str:
         multiplier = f"{r.multipliers[0]:.2f} at most" if r.per_item else _range(r.multipliers)
         verdict = "yes" if r.met else f"NO ({r.missed} of {r.inequalities} missed)"
         rows.append((r.name, f"{r.sense} {r.target:g}", achieved, multiplier, f"{r.slack:g}", verdict))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = columns(rows, left=len(rows[0]))
     unmet = ", ".join(r.name for r in reports if not r.met)
     if not unmet:
         return "\n".join([*lines, "Every constraint was met."])

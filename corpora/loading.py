@@ -55,6 +55,11 @@ def load_corpus(source: str | Path | None = None) -> Corpus:
     return Corpus(path.resolve().name, _with_distinct_ids(meetings, [f.relative_to(path) for f in files]))
 
 
+def corpus_paths(source: Corpus | str | Path | None) -> list[Path]:
+    """The file or folder that `load_corpus` would read, unless it is one of ours."""
+    return [Path(source)] if isinstance(source, str | Path) and source != "ami" else []
+
+
 def _with_distinct_ids(meetings: Sequence[Meeting], files: Sequence[Path]) -> tuple[Meeting, ...]:
     """Meetings that share an id (`may/call.vtt`, `june/call.vtt`) go by their files' paths instead."""
     uses = Counter(meeting.id for meeting in meetings)

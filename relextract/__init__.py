@@ -4,19 +4,18 @@ import pkgutil
 from typing import TYPE_CHECKING
 
 from relextract.resources.lazy import lazy_exports
-
-__version__ = "1.0.0"
+from relextract.resources.version import __version__ as __version__
 
 # From a checkout's root this folder shadows the installed package, which holds the mapped subpackages.
 __path__ = pkgutil.extend_path(__path__, __name__)
 
 if TYPE_CHECKING:
     from relextract.corpora import Corpus, Meeting, Utterance, load_corpus, read_transcript
-    from relextract.decisions import Decision, MeetingDecisions
-    from relextract.documents import DecisionDocument, Relation, Summary, true_documents
     from relextract.evaluation import evaluate
-    from relextract.fitting import fit
+    from relextract.fitting.run import fit
     from relextract.pipeline import Summarizer, summarize
+    from relextract.records.decisions import Decision, MeetingDecisions
+    from relextract.records.documents import DecisionDocument, Relation, Summary, true_documents
     from relextract.relations import RelationModel
     from relextract.resources import (
         InputError,
@@ -52,12 +51,13 @@ __all__ = [
 
 __getattr__ = lazy_exports(
     __name__,
-    corpora=["Corpus", "Meeting", "Utterance", "load_corpus", "read_transcript"],
-    decisions=["Decision", "MeetingDecisions"],
-    documents=["DecisionDocument", "Relation", "Summary", "true_documents"],
-    evaluation=["evaluate"],
-    fitting=["fit"],
-    pipeline=["Summarizer", "summarize"],
-    relations=["RelationModel"],
-    resources=["InputError", "OutputError", "RelextractError", "RelextractWarning", "ResourceError"],
+    {
+        "corpora": ["Corpus", "Meeting", "Utterance", "load_corpus", "read_transcript"],
+        "evaluation": ["evaluate"],
+        "fitting": ["fit"],
+        "pipeline": ["Decision", "MeetingDecisions", "Summarizer", "summarize"],
+        "records.documents": ["DecisionDocument", "Relation", "Summary", "true_documents"],
+        "relations": ["RelationModel"],
+        "resources": ["InputError", "OutputError", "RelextractError", "RelextractWarning", "ResourceError"],
+    },
 )

@@ -6,16 +6,19 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import relextract.report  # noqa: F401  (gives results their renderers)
 from relextract.corpora import Meeting, read_transcript
-from relextract.decisions import Decision, MeetingDecisions
-from relextract.documents import DecisionDocument
-from relextract.language import warn_unless_english
+from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.records.documents import DecisionDocument
 from relextract.resources.cache import content_key
 from relextract.resources.errors import InputError
+from relextract.text.language import warn_unless_english
 
 if TYPE_CHECKING:
     from relextract.relations import RelationModel
     from relextract.wording.phrasing import Phraser
+
+__all__ = ["Decision", "MeetingDecisions", "Summarizer", "summarize"]
 
 _PACKAGES = ("relextract", "relextract.corpora", "relextract.constraints", "relextract.community")
 _DETECTOR_SAY = 3.0

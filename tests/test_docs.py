@@ -1,6 +1,7 @@
 """The manual's Python examples run, its commands name real options, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -9,6 +10,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from relextract import __version__
 from relextract.cli.main import cli
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -56,3 +58,18 @@ def test_the_readme_shows_real_input_and_output():
     printed = CliRunner().invoke(cli, ["summarize", "--no-cache", str(sample)]).stdout
     # Another processor can move a confidence by a point.
     assert re.sub(r"\d+%", "", printed).startswith(re.sub(r"\d+%", "", shown))
+
+
+def test_tables_are_rewritten_from_their_commands():
+    rewritten = runpy.run_path(ROOT / "docs/tables.py")["rewritten"]
+    block = "<!-- output {}: relextract --version -->\n{}<!-- end of output -->\n".format
+    fresh = f"```text\nrelextract, version {__version__}\n```\n"
+    assert rewritten(block("a", "old\n") + block("b", "old\n"), ["b"]) == block("a", "old\n") + block(
+        "b", fresh
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_table_marker_names_its_command(page):
+    text = PAGES[page].read_text(encoding="utf-8")
+    assert len(runpy.run_path(ROOT / "docs/tables.py")["BLOCK"].findall(text)) == text.count("<!-- output")

@@ -6,8 +6,8 @@ import pytest
 
 import relextract
 from relextract import Meeting, Utterance
-from relextract.language import looks_english
 from relextract.resources.cache import without_cache
+from relextract.text.language import looks_english
 from relextract.wording.grounding import ungrounded_words
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relextract.community.gold import Community, LinkedMeeting
-from relextract.community.plain.cues import Chosen, Cues
+from relextract.community.plain.features import Chosen, Features
 from relextract.community.plain.timeline import Timeline
 
 _SPARSE, _ABRIDGED, _UNTIMED, _ANONYMOUS, _FOREIGN = 0.25, 0.3, 0.2, 0.15, 0.35
@@ -16,7 +16,7 @@ _EMBEDDING_NOISE = 0.07
 class View(NamedTuple):
     """Some of a meeting's linked utterances as the network reads them, with their gold communities."""
 
-    cues: Cues
+    features: Features
     gold: LinkedMeeting
 
 
@@ -25,7 +25,7 @@ class Example:
 
     def __init__(self, linked: LinkedMeeting, timeline: Timeline) -> None:
         self._timeline, self._chosen = timeline, Chosen.read(linked.meeting, linked.positions)
-        self.plain = View(Cues(timeline, self._chosen), linked)
+        self.plain = View(Features(timeline, self._chosen), linked)
 
     def disguised(self, rng: np.random.Generator) -> View:
         """The meeting, perhaps sparsely linked, much shorter, untimed, anonymous, or about something else."""
@@ -47,13 +47,13 @@ class Example:
         if rng.random() < _ANONYMOUS:
             timeline = timeline.anonymous()
 
-        # The cues keep the true likenesses; only what the learned projections read is blurred.
-        cues, sentences = Cues(timeline, chosen), chosen.sentences
+        # The features keep the true likenesses; only what the learned projections read is blurred.
+        features, sentences = Features(timeline, chosen), chosen.sentences
         if rng.random() < _FOREIGN:
             share, shuffled = rng.uniform(0.2, 0.8), rng.permutation(sentences, axis=1)
             sentences = share * sentences + (1 - share**2) ** 0.5 * shuffled
-        cues.sentences = sentences + _EMBEDDING_NOISE * rng.standard_normal(sentences.shape, np.float32)
-        return View(cues, gold)
+        features.sentences = sentences + _EMBEDDING_NOISE * rng.standard_normal(sentences.shape, np.float32)
+        return View(features, gold)
 
 
 def _run_of(community: Community, size: int, rng: np.random.Generator) -> Community:

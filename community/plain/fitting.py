@@ -77,12 +77,12 @@ def view_loss(network: EnergyNetwork, view: View, rng: np.random.Generator) -> T
     """The softmax triplet loss, which orders the energies, plus a logistic loss, which fixes their zero."""
     sampler = TupleSampler(view.gold)
     anchor, positive, negative = np.concatenate([sampler.triplets(rng) for _ in range(_TRIPLET_DRAWS)]).T
-    first, second = np.triu_indices(len(view.cues), 1)
+    first, second = np.triu_indices(len(view.features), 1)
     if len(first) > _MOST_PAIRS:
         sample = rng.integers(len(first), size=_MOST_PAIRS)
         first, second = first[sample], second[sample]
     sides = np.concatenate([anchor, anchor, first]), np.concatenate([positive, negative, second])
-    energies = network(view.cues, network.encode(view.cues), *sides)
+    energies = network(view.features, network.encode(view.features), *sides)
     near, far, paired = energies.split([len(anchor), len(anchor), len(first)])
     ranking = softmax_triplet_loss(near, far).sum() / max(len(anchor), 1)
     linking = binary_cross_entropy_with_logits(
@@ -99,7 +99,7 @@ def _fit_network(
     with seeded(schedule.seed):
         network = EnergyNetwork()
     network.centre.copy_(
-        torch.as_tensor(np.concatenate([e.plain.cues.sentences for e in training]).mean(axis=0))
+        torch.as_tensor(np.concatenate([e.plain.features.sentences for e in training]).mean(axis=0))
     )
     average = deepcopy(network).requires_grad_(False)
 

@@ -42,7 +42,7 @@ def matched_f(meetings: Sequence[LinkedMeeting], found: Sequence[Sequence[Commun
 
 def choose_thresholds(network: EnergyNetwork, views: Sequence[View], measure: Measure) -> Thresholds:
     """The merge threshold that is best once averaged with its neighbours, then the best overlap above it."""
-    meetings, energies = [view.gold for view in views], [network.energies(view.cues) for view in views]
+    meetings, energies = [view.gold for view in views], [network.energies(view.features) for view in views]
 
     def score(thresholds: Thresholds) -> float:
         return measure(meetings, [link_communities(matrix, thresholds) for matrix in energies])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from relextract.corpora.transcripts import furniture
+from relextract.corpora.transcripts import boilerplate
 from relextract.corpora.transcripts.speakers import MAX_LABEL, is_name, is_phrase, split_label
 from relextract.corpora.transcripts.text_lines import Line
 from relextract.corpora.transcripts.turns import Openings
@@ -16,7 +16,7 @@ def without_surroundings(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """The lines that may be speech, and those of the title block and of generated notes."""
     above = _end_of_notes(lines)
     below = above + _start_of_later_notes(lines[above:])
-    body = [line for line in lines[above:below] if not furniture.is_tool_notice(line.text)]
+    body = [line for line in lines[above:below] if not boilerplate.is_tool_notice(line.text)]
     title = _end_of_title_block(body)
     return body[title:], lines[:above] + body[:title] + lines[below:]
 
@@ -25,21 +25,21 @@ def _end_of_notes(lines: list[Line]) -> int:
     """The index after the heading that parts a title or generated notes from the transcript."""
     end, has_notes = 0, False
     for index, line in enumerate(lines):
-        if furniture.is_end_notice(line.text):
+        if boilerplate.is_end_notice(line.text):
             break
-        if furniture.is_transcript_heading(line.raw) and not line.raw.endswith((".", "?", "!")):
+        if boilerplate.is_transcript_heading(line.raw) and not line.raw.endswith((".", "?", "!")):
             if has_notes or (index - end < _TITLE_LINES and index + 1 < len(lines)):
                 end, has_notes = index + 1, False
         else:
-            has_notes = has_notes or furniture.is_notes_heading(line.raw)
+            has_notes = has_notes or boilerplate.is_notes_heading(line.raw)
     return end
 
 
 def _start_of_later_notes(lines: list[Line]) -> int:
     """The index of generated notes below a finished transcript, or the number of lines."""
     for index, line in enumerate(lines):
-        if furniture.is_end_notice(line.text):
-            has_notes = any(furniture.is_notes_heading(below.raw) for below in lines[index : index + 6])
+        if boilerplate.is_end_notice(line.text):
+            has_notes = any(boilerplate.is_notes_heading(below.raw) for below in lines[index : index + 6])
             return index if has_notes else len(lines)
     return len(lines)
 
@@ -54,7 +54,7 @@ def _end_of_title_block(lines: list[Line]) -> int:
     end = 0
     for index, line in enumerate(lines[:_TITLE_LINES]):
         label, rest = split_label(line.text)
-        if furniture.is_title_block(line.raw):
+        if boilerplate.is_title_block(line.raw):
             end = index + 1
         elif line.start or line.bullet or is_sentence(line) or len(line.text) > MAX_LABEL:
             break
@@ -76,7 +76,7 @@ def start_of_speech(lines: list[Line], openings: Openings) -> int:
     first = min(timed, min(openings, default=len(lines)))
     if first == len(lines):
         return 0
-    has_notes = any(furniture.is_notes_heading(line.raw) for line in lines[:first])
+    has_notes = any(boilerplate.is_notes_heading(line.raw) for line in lines[:first])
     if has_notes and first < max(_TITLE_LINES, len(lines) / 2):
         counts = Counter(opening.speaker for opening in openings.values())
         turns = (n for n, opening in openings.items() if counts[opening.speaker] > 1 or not lines[n].bullet)
@@ -84,6 +84,6 @@ def start_of_speech(lines: list[Line], openings: Openings) -> int:
     # Sentences and lists before the first label are someone's words, not a title.
     for index, line in enumerate(lines[:first]):
         is_content = is_sentence(line) or line.bullet or len(line.text) > 200
-        if is_content and not line.heading and not furniture.is_title_block(line.raw):
+        if is_content and not line.heading and not boilerplate.is_title_block(line.raw):
             return index
     return first if first < _TITLE_LINES else 0

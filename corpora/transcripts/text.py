@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from relextract.corpora.transcripts import furniture
+from relextract.corpora.transcripts import boilerplate
 from relextract.corpora.transcripts.pieces import (
     SECONDS_PER_CHARACTER,
     Piece,
@@ -33,7 +33,7 @@ def read_text(text: str, name: str) -> list[Piece]:
         notes = [
             line.number
             for line in skipped + lines[:first]
-            if not (furniture.is_title_block(line.raw) or furniture.is_tool_notice(line.raw))
+            if not (boilerplate.is_title_block(line.raw) or boilerplate.is_tool_notice(line.raw))
         ]
         notice_lines(name, sorted(notes), "line", "of title or notes skipped")
         notice_lines(name, headings, "heading", "skipped")

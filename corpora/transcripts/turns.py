@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from itertools import pairwise
 from typing import NamedTuple
 
-from relextract.corpora.transcripts.furniture import is_date
+from relextract.corpora.transcripts.boilerplate import is_date
 from relextract.corpora.transcripts.speakers import (
     MAX_LABEL,
     choose_speakers,

@@ -15,7 +15,9 @@ from typing import Any
 from nltk.stem import PorterStemmer
 
 _STEM = PorterStemmer().stem
-_FIELDS = set("kind outcome weight procedure text owner due facts evidence settled subject spans superseded".split())
+_FIELDS = set(
+    "kind outcome weight procedure text owner due facts evidence settled subject spans superseded".split()
+)
 
 
 def words(text: str) -> list[str]:
@@ -92,7 +94,9 @@ def anchored(item: dict[str, Any], sheet: Sheet) -> dict[str, Any]:
     if item.get("subject"):
         label["subject"] = sheet.run(item["subject"][0], item["subject"][1], evidence)
     label["spans"] = [sheet.run(line, quoted, evidence) for line, quoted in item["spans"]]
-    return label | {key: list(map(sheet.seconds, item[key])) for key in ("evidence", "superseded") if item.get(key)}
+    return label | {
+        key: list(map(sheet.seconds, item[key])) for key in ("evidence", "superseded") if item.get(key)
+    }
 
 
 def convert(work: Path, name: str) -> list[str]:

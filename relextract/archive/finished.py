@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from relextract import __version__
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Meeting
-from relextract.decisions import Decision, MeetingDecisions
-from relextract.documents import Relation
+from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.records.documents import Relation
 from relextract.resources.cache import DerivedStore, content_key
+from relextract.resources.version import __version__
 
 STORE = "meetings"
 _FORMAT = "1"

@@ -13,9 +13,8 @@ from relextract.corpora.zoom_calls import is_zoom_calls
 from relextract.report.formats import is_report
 from relextract.report.phrases import counted
 from relextract.resources.errors import InputError, RelextractError, notice
+from relextract.resources.outputs import STANDARD_INPUT
 from relextract.resources.progress import progress
-
-STANDARD_INPUT = "-"
 
 
 @dataclass(frozen=True)

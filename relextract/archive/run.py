@@ -9,11 +9,9 @@ from typing import Protocol
 
 from relextract.archive.finished import FinishedMeetings
 from relextract.archive.inputs import Failure, failure, find_sources, read_sources
-from relextract.archive.output import check_output
 from relextract.archive.workers import outcomes
 from relextract.corpora.meeting import Meeting
-from relextract.decisions import MeetingDecisions
-from relextract.language import warn_unless_english
+from relextract.records.decisions import MeetingDecisions
 from relextract.report.formats import FORMATS, format_of, render, write_report
 from relextract.report.fragment import to_fragment
 from relextract.resources.cache import without_cache
@@ -24,7 +22,9 @@ from relextract.resources.errors import (
     ResourceError,
     check_choice,
 )
+from relextract.resources.outputs import check_output
 from relextract.resources.progress import progress
+from relextract.text.language import warn_unless_english
 
 
 class MeetingSummarizer(Protocol):

@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection, wait
 from tqdm import tqdm
 
 from relextract.corpora.meeting import Meeting
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.resources.cache import without_cache
 from relextract.resources.errors import RelextractError, RelextractWarning, notice
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from relextract.corpora.meeting import Corpus
-from relextract.documents import DecisionDocument, Summary
+from relextract.records.documents import DecisionDocument, Summary
 
 if TYPE_CHECKING:
     from relextract.features import AnalysedDocument

@@ -4,10 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from relextract.corpora.speech import clean_speech
-from relextract.documents import DecisionDocument, Summary
-from relextract.evaluation.matching import group_by_meeting, match
-from relextract.evaluation.stems import content_stems, content_words, stem
+from relextract.metrics.matching import group_by_meeting, match
+from relextract.records.documents import DecisionDocument, Summary, whole
+from relextract.text.stems import content_stems, content_words, stem
 
 
 def longest(documents: Sequence[DecisionDocument]) -> list[Summary]:
@@ -39,12 +38,6 @@ def prototype(documents: Sequence[DecisionDocument]) -> list[Summary]:
         rounded = [round(value, 9) for value in closeness]
         summaries.append(Summary(document, document.utterances[rounded.index(max(rounded))].text))
     return summaries
-
-
-def whole(documents: Sequence[DecisionDocument]) -> list[Summary]:
-    """The entire document, without fillers and stutters."""
-    cleaned = ((clean_speech(u.text).text for u in document.utterances) for document in documents)
-    return [Summary(d, " ".join(filter(None, texts))) for d, texts in zip(documents, cleaned, strict=True)]
 
 
 def bag(documents: Sequence[DecisionDocument]) -> list[Summary]:

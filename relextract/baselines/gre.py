@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import TypeVar
 
-from relextract.baselines.topics import topic_mixtures
-from relextract.documents import Summary
-from relextract.evaluation.stems import stem
 from relextract.features import AnalysedDocument, Phrase
+from relextract.features.topics import topic_mixtures
+from relextract.records.documents import Summary
 from relextract.syntax.parse import Parse
+from relextract.text.stems import stem
 
 MOST_WORDS_BETWEEN = 2
 

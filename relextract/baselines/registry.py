@@ -6,7 +6,7 @@ from functools import partial
 
 from relextract.baselines import classifiers, extracts
 from relextract.baselines.experiment import Experiment, System
-from relextract.documents import Summary
+from relextract.records.documents import Summary, whole
 from relextract.resources.errors import InputError
 
 MOST_TYPES = 100
@@ -31,20 +31,20 @@ def _relations(experiment: Experiment, size: int = 10) -> list[Summary]:
 
 
 def _best_unsupervised(experiment: Experiment) -> list[Summary]:
-    from relextract.best.unsupervised import best_unsupervised
+    from relextract.baselines.salience_preset import best_unsupervised
 
     model = best_unsupervised(seed=experiment.seed, parser=experiment.parser)
     return model.fit(experiment.documents).summarize(experiment.scored)
 
 
 def _best(experiment: Experiment) -> list[Summary]:
-    from relextract.best import PhraseSelector
+    from relextract.baselines.selector.model import PhraseSelector
 
     return PhraseSelector.load().summarize(experiment.scored, parser=experiment.parser)
 
 
 def _best_trained_on() -> frozenset[str]:
-    from relextract.best import PhraseSelector
+    from relextract.baselines.selector.model import PhraseSelector
 
     return PhraseSelector.load().trained_on
 
@@ -75,7 +75,7 @@ SYSTEMS = (
     System("relations", _relations),
     System("relations-15", partial(_relations, size=15)),
     System("relations-20", partial(_relations, size=20)),
-    System("whole", lambda experiment: extracts.whole(experiment.scored)),
+    System("whole", lambda experiment: whole(experiment.scored)),
     System("bag", lambda experiment: extracts.bag(experiment.scored)),
     System("best-unsupervised", _best_unsupervised),
     System("best", _best, trained_on=_best_trained_on),

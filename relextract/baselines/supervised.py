@@ -8,13 +8,13 @@ from itertools import islice
 
 from relextract.baselines.classifiers import Classifier, Word, content
 from relextract.baselines.experiment import Experiment
-from relextract.baselines.folds import series_folds
+from relextract.corpora.folds import series_folds
 from relextract.corpora.meeting import Meeting
-from relextract.documents import DecisionDocument, Summary, true_documents
-from relextract.evaluation.rouge import Score
-from relextract.evaluation.stems import content_stems
 from relextract.features import AnalysedDocument, FeatureSet, Phrase
+from relextract.metrics.rouge import Score
+from relextract.records.documents import DecisionDocument, Summary, true_documents
 from relextract.resources.progress import progress
+from relextract.text.stems import content_stems
 
 FOLDS = 3
 _THRESHOLDS_TRIED = 40

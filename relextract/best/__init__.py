@@ -1,5 +1,5 @@
-"""Our own two systems. `best-unsupervised` is `RelationModel(preset="best")`, and `best` is below."""
+"""The released import path of the phrase selector."""
 
-from relextract.best.supervised import PhraseSelector
+from relextract.baselines.selector.model import PhraseSelector
 
 __all__ = ["PhraseSelector"]

@@ -1,40 +1,4 @@
-"""Rebuilds the shipped phrase selector: python -m relextract.best CORPUS..."""
-
-from pathlib import Path
-
-import click
-
-from relextract.best.supervised import SHIPPED
-from relextract.best.training import TrainingSet, training_meetings
-from relextract.corpora import load_corpus
-from relextract.resources.errors import RelextractError
-
-
-@click.command()
-@click.argument("corpora", nargs=-1, required=True)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=SHIPPED,
-    help="The folder to write.",
-)
-def command(corpora: tuple[str, ...], output: Path) -> None:
-    """Train the system `best` on CORPORA. Test meetings and ICSI's Bmr are left out.
-
-    \b
-    Example:
-      python -m relextract.best ami ICSI_plus_NXT.zip
-    """
-    try:
-        selector = TrainingSet(
-            [m for source in corpora for m in training_meetings(load_corpus(source))]
-        ).fit()
-        selector.save(output)
-    except (RelextractError, OSError) as error:
-        raise click.ClickException(str(error)) from error
-    click.echo(f"Learned from {len(selector.trained_on)} meetings; saved in {output}")
-
+from relextract.baselines.selector.__main__ import command
 
 if __name__ == "__main__":
     command()

@@ -7,7 +7,7 @@ import click
 from relextract.corpora.labelled import format_meeting
 from relextract.corpora.transcripts import LAYOUTS, read_transcript
 from relextract.resources.atomic import write_atomically
-from relextract.resources.errors import OutputError
+from relextract.resources.outputs import check_output
 
 
 @click.command("convert")
@@ -31,8 +31,8 @@ def command(file: str, layout: str | None, encoding: str | None, output: Path | 
       relextract convert notes.txt --encoding cp1250 -o notes.json
       cat call.srt | relextract convert -
     """
-    if output is not None and output.exists() and Path(file).exists() and output.samefile(file):
-        raise OutputError(f"{output}: this is the transcript itself; choose another output")
+    if output is not None and str(output) != "-":
+        check_output(output, [file])
     text = format_meeting(read_transcript(file, layout=layout, encoding=encoding))
     if output is None or str(output) == "-":
         click.echo(text, nl=False)

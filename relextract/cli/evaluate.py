@@ -70,12 +70,16 @@ def command(
       relextract evaluate ICSI_plus_NXT.zip --split Bmr --format markdown
       relextract evaluate ami --end-to-end --split test
     """
-    from relextract.evaluation.results import Results, check_output_folder
+    from relextract.corpora.loading import corpus_paths
+    from relextract.evaluation.results import RESULT_FILES, Results
+    from relextract.resources.outputs import check_output
 
     if end_to_end:
         _refuse_stage_options(options)
     if output is not None:
-        check_output_folder(output, corpus)
+        inputs = corpus_paths(corpus)
+        # A system's summaries are saved as <system>.jsonl.
+        check_output(output, inputs, files=[*RESULT_FILES, *(p.name for p in inputs if p.suffix == ".jsonl")])
     if corpus is None:
         notice("no corpus named: using the bundled example corpus of model-written meetings")
     results: Results

@@ -8,8 +8,8 @@ import warnings
 
 import click
 
-from relextract import __version__
 from relextract.resources.errors import RelextractError, RelextractWarning
+from relextract.resources.version import __version__
 
 COMMANDS = ("summarize", "convert", "fit", "evaluate", "rouge", "community", "cache")
 """Each is a module of this package with a click command named `command`."""

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from relextract.corpora.transcripts import LAYOUTS
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.report import FORMATS, render
 from relextract.report.phrases import counted, one_line
 from relextract.report.terminal import to_text
@@ -75,8 +75,8 @@ def command(
       cat notes.txt | relextract summarize - --format json
     """
     from relextract.archive import summarize_archive
-    from relextract.archive.output import check_output
     from relextract.pipeline import Summarizer
+    from relextract.resources.outputs import check_output
 
     output = None if output == "-" else output
     if output is not None and model is not None:

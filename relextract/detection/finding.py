@@ -14,7 +14,7 @@ from relextract.detection.linear import Logistic
 from relextract.detection.repeats import merge_repeats
 from relextract.detection.reversals import drop_reversed
 from relextract.detection.scores import Scores
-from relextract.documents import DecisionDocument
+from relextract.records.documents import DecisionDocument
 from relextract.resources.errors import InputError
 
 _IF_SHORT = 0.4

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from relextract.corpora.meeting import Utterance
 from relextract.detection.acts import Act
-from relextract.documents import DecisionDocument
+from relextract.records.documents import DecisionDocument
 
 
 @dataclass(frozen=True)

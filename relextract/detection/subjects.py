@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from relextract.evaluation.stems import content_stems, content_words
+from relextract.text.stems import content_stems, content_words
 
 _TALK_OF_DECIDING = """
     agree agreed agreement approve approved aye back board carried carries chair committee council decide

@@ -1,18 +1,18 @@
-"""ROUGE, and the comparison of summarization systems."""
+"""Experiments and their tables. The released names of the metrics are exported here too."""
 
 from typing import TYPE_CHECKING
 
 from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from relextract.evaluation.clustering import score_clusters
-    from relextract.evaluation.comparing import evaluate
     from relextract.evaluation.comparison import Comparison
-    from relextract.evaluation.matching import score_summaries
-    from relextract.evaluation.rouge import METRICS, Rouge, Score
-    from relextract.evaluation.rouge_files import RougeReport, score_files
-    from relextract.evaluation.scores import Scores
-    from relextract.evaluation.stems import content_stems
+    from relextract.evaluation.summaries import evaluate
+    from relextract.metrics.clustering import score_clusters
+    from relextract.metrics.matching import score_summaries
+    from relextract.metrics.rouge import METRICS, Rouge, Score
+    from relextract.metrics.rouge_files import RougeReport, score_files
+    from relextract.metrics.scores import Scores
+    from relextract.text.stems import content_stems
 
 __all__ = [
     "METRICS",
@@ -28,15 +28,17 @@ __all__ = [
     "score_summaries",
 ]
 
-# Exports are lazy because `evaluate` imports the baselines, which import this package's measures.
+# Lazy, so that `rouge` does not pay for importing the systems.
 __getattr__ = lazy_exports(
     __name__,
-    clustering=["score_clusters"],
-    comparing=["evaluate"],
-    comparison=["Comparison"],
-    matching=["score_summaries"],
-    rouge=["METRICS", "Rouge", "Score"],
-    rouge_files=["RougeReport", "score_files"],
-    scores=["Scores"],
-    stems=["content_stems"],
+    {
+        "evaluation.comparison": ["Comparison"],
+        "evaluation.summaries": ["evaluate"],
+        "metrics.clustering": ["score_clusters"],
+        "metrics.matching": ["score_summaries"],
+        "metrics.rouge": ["METRICS", "Rouge", "Score"],
+        "metrics.rouge_files": ["RougeReport", "score_files"],
+        "metrics.scores": ["Scores"],
+        "text.stems": ["content_stems"],
+    },
 )

@@ -6,15 +6,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from relextract.documents import Summary
-from relextract.evaluation.clustering import ClusteringScores
-from relextract.evaluation.measures import Measures
 from relextract.evaluation.paper import PaperRow
 from relextract.evaluation.results import Results
-from relextract.evaluation.rouge import Rouge
-from relextract.evaluation.scores import RESAMPLES, Scores
-from relextract.evaluation.tables import Table, percent
+from relextract.metrics.clustering import ClusteringScores
+from relextract.metrics.faithfulness import Measures
+from relextract.metrics.rouge import Rouge
+from relextract.metrics.scores import RESAMPLES, Scores
+from relextract.records.documents import Summary
 from relextract.resources.atomic import write_atomically
+from relextract.resources.tables import Table, percent
 
 _TRAINED_MARK = "(seen)"
 

@@ -8,8 +8,8 @@ from typing import Any
 from relextract.corpora import load_corpus
 from relextract.corpora.meeting import Corpus
 from relextract.evaluation.results import Results
-from relextract.evaluation.rouge import Rouge
-from relextract.evaluation.tables import Table
+from relextract.metrics.rouge import Rouge
+from relextract.resources.tables import Table
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,10 +8,10 @@ import numpy as np
 
 from relextract.corpora.meeting import Corpus, Meeting, Utterance
 from relextract.corpora.speech import clean_speech
-from relextract.decisions import MeetingDecisions
 from relextract.evaluation.finding_baselines import PICKS, keyword_picks, random_picks
-from relextract.evaluation.finding_measure import LINK_SECONDS, LISTED_SECONDS, gold_decisions, match_anchors
-from relextract.evaluation.rouge import Rouge, Score
+from relextract.metrics.anchors import LINK_SECONDS, LISTED_SECONDS, gold_decisions, match_anchors
+from relextract.metrics.rouge import Rouge, Score
+from relextract.records.decisions import MeetingDecisions
 from relextract.resources.errors import InputError
 from relextract.resources.progress import progress
 

@@ -3,17 +3,17 @@
 import csv
 import io
 import json
-import os
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from relextract.evaluation.tables import Table
 from relextract.resources.atomic import write_atomically
-from relextract.resources.errors import OutputError, check_choice
+from relextract.resources.errors import check_choice
+from relextract.resources.tables import Table
 
 _SUFFIXES = {"markdown": "md", "latex": "tex", "csv": "csv", "json": "json"}
 FORMATS = ("text", *_SUFFIXES)
+RESULT_FILES = (*(f"results.{suffix}" for suffix in _SUFFIXES.values()), "references.txt")
 
 
 class Results(ABC):
@@ -65,28 +65,6 @@ class Results(ABC):
 
     def _repr_markdown_(self) -> str:
         return self.render("markdown")
-
-
-def check_output_folder(folder: str | Path, corpus: str | Path | None) -> None:
-    """Raise, before any long work, if results cannot go to `folder` or would land among the inputs."""
-    try:
-        target = Path(folder).resolve()
-        existing = next(path for path in (target, *target.parents) if path.exists())
-    except (OSError, RuntimeError) as error:
-        raise OutputError(f"{folder}: cannot write: {error}") from error
-    if not existing.is_dir():
-        raise OutputError(f"{folder}: cannot write: {existing} is not a folder")
-    if not os.access(existing, os.W_OK | os.X_OK):
-        raise OutputError(f"{folder}: cannot write: permission denied")
-    if corpus is None or corpus == "ami" or not Path(corpus).exists():
-        return
-    source = Path(corpus).resolve()
-    if target.is_relative_to(source):
-        raise OutputError(
-            f"{folder}: results here would be read as part of the corpus; choose another folder"
-        )
-    if source.parent == target and (source.stem in ("results", "references") or source.suffix == ".jsonl"):
-        raise OutputError(f"{folder}: results here could overwrite {corpus}; choose another folder")
 
 
 def _cell(value: object) -> object:

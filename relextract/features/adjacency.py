@@ -1,7 +1,7 @@
 """Table 1's structural features: an utterance's part in an adjacency pair."""
 
 from relextract.corpora.meeting import AdjacencyPair, Utterance
-from relextract.documents import DecisionDocument
+from relextract.records.documents import DecisionDocument
 
 PAIR_FEATURES = (
     "in_pair",

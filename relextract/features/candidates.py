@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 
 from relextract.corpora.speech import CleanText, clean_speech
-from relextract.documents import DecisionDocument, Relation
+from relextract.records.documents import DecisionDocument, Relation
 from relextract.syntax.parse import Parse, Parser, Token
 from relextract.syntax.parsing import parse_texts
 

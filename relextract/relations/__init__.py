@@ -22,4 +22,4 @@ __all__ = [
 ]
 
 # Applying a fitted model must not pay for importing Pyro.
-__getattr__ = lazy_exports(__name__, program=["RelationProgram"])
+__getattr__ = lazy_exports(__name__, {"relations.program": ["RelationProgram"]})

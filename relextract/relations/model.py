@@ -10,8 +10,8 @@ import numpy as np
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds
 from relextract.constraints.system import check_constraints
-from relextract.documents import DecisionDocument, Summary
 from relextract.features import AnalysedDocument, FeatureSet
+from relextract.records.documents import DecisionDocument, Summary
 from relextract.relations import storage
 from relextract.relations.candidates import Candidates
 from relextract.relations.inference import DEFAULT_RESTARTS, STAGES, Inference

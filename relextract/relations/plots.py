@@ -1,15 +1,15 @@
 """Figures of a fitted relation model and of studies. Each function returns its figure."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from relextract.constraints.reports import ConstraintReport
+from relextract.metrics.rouge import Score
 from relextract.relations.inference import STAGES
 from relextract.relations.model import RelationModel
 from relextract.relations.posterior import RelationType
-from relextract.relations.study import Trial
 from relextract.resources.errors import InputError, ResourceError
 
 if TYPE_CHECKING:
@@ -37,6 +37,16 @@ def _figure(rows: int, columns: int, size: tuple[float, float], **options: Any) 
     for panel in axes:
         panel.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+class Trial(Protocol):
+    """One fit of an ablation."""
+
+    @property
+    def rouge(self) -> Score: ...
+    @property
+    def reports(self) -> Mapping[str, ConstraintReport]: ...
+    def achieved(self, constraint: str) -> float: ...
 
 
 def plot_trials(

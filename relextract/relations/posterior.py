@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from relextract.constraints.layout import Floats
-from relextract.documents import Summary
 from relextract.features import AnalysedDocument, Phrase
+from relextract.records.documents import Summary
 from relextract.relations.candidates import Pair
 
 

@@ -1,12 +1,13 @@
 """Named configurations of the relation model. A saved model records its preset by name."""
 
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from typing import Any
 
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds, paper_constraints
-from relextract.documents import DecisionDocument, Summary
 from relextract.features import AnalysedDocument, FeatureSet, Phrase, analyse
+from relextract.records.documents import DecisionDocument, Summary
 from relextract.relations.posterior import Posterior
 from relextract.resources.errors import check_choice
 from relextract.syntax.parse import Parser
@@ -45,15 +46,11 @@ class Preset:
         return posterior.summary(posterior.instances())
 
 
-PRESETS = ("paper", "best")
-
-
 def find_preset(name: str) -> Preset:
-    """The preset of that name."""
-    check_choice("preset", name, PRESETS)
-    if name == "paper":
+    """The paper's preset, or one that a package offers under the entry point `relextract.presets`."""
+    if name == Preset.name:
         return Preset()
-    # Imported here since it subclasses `Preset`.
-    from relextract.best.unsupervised import BestPreset
-
-    return BestPreset()
+    offered = entry_points(group="relextract.presets")
+    check_choice("preset", name, (Preset.name, *sorted(offered.names)))
+    preset: Preset = offered[name].load()()
+    return preset

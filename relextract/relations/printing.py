@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from textwrap import shorten
 
-from relextract.documents import Summary
+from relextract.records.documents import Summary
 from relextract.relations.posterior import RelationType
 
 _WIDTH = 110

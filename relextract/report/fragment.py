@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from relextract.corpora.meeting import Utterance
-from relextract.decisions import Decision, MeetingDecisions
+from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.phrases import CONTROL_CODES, NO_DECISIONS, attribution, percent
 from relextract.report.quotes import highlighted, quotes
 

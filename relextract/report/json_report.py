@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.report.phrases import CONTROL_CODES
 
 SCHEMA = 1

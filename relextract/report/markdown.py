@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from relextract.corpora.meeting import Utterance
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.report.phrases import CAUTION, NO_DECISIONS, attribution, one_line, title
 from relextract.report.quotes import quotes
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from relextract.corpora import labelled
 from relextract.corpora.meeting import Meeting, Utterance
-from relextract.decisions import Decision, MeetingDecisions
+from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.fragment import to_fragment
 from relextract.report.phrases import CAUTION, NO_DECISIONS, percent, title
 from relextract.report.quotes import highlighted, quotes

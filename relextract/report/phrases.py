@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from relextract.corpora.meeting import Utterance
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 
 NO_DECISIONS = "No decisions found."
 CAUTION = "Listed automatically by relextract, which can miss or misread a decision."

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from typing import Literal
 
 from relextract.corpora.meeting import Utterance
-from relextract.decisions import Decision
+from relextract.records.decisions import Decision
 
 Role = Literal["indicator", "argument"]
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.report.phrases import attribution, clock, one_line
 
 COLUMNS = ("meeting", "number", "decision", "confidence", "time", "seconds", "speaker", "quote", "evidence")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from relextract.corpora.meeting import Utterance
-from relextract.decisions import Decision, MeetingDecisions
+from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.phrases import CAUTION, NO_DECISIONS, attribution, one_line, percent, title
 from relextract.report.quotes import highlighted, quotes
 

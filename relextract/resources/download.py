@@ -5,9 +5,9 @@ import urllib.request
 from collections.abc import Callable
 from pathlib import Path
 
-from relextract import __version__
 from relextract.resources.atomic import atomic_file
 from relextract.resources.errors import RelextractError, ResourceError
+from relextract.resources.version import __version__
 
 _TIMEOUT_SECONDS = 30
 _CHUNK_BYTES = 2**16

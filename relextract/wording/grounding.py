@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from relextract.corpora.meeting import Meeting
 from relextract.corpora.speech import clean_speech
-from relextract.evaluation.porter import porter_stem
-from relextract.evaluation.stems import stem
+from relextract.text.porter import porter_stem
+from relextract.text.stems import stem
 
 FRAME_WORDS = frozenset("a am an and are be can do for have is not of the to will with would".split())
 """The only words that wording may add. None of them says anything about a subject."""

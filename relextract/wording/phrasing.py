@@ -7,7 +7,7 @@ from typing import Self
 
 from relextract.corpora.meeting import Utterance
 from relextract.corpora.speech import clean_speech
-from relextract.documents import Relation
+from relextract.records.documents import Relation
 from relextract.relations.posterior import Posterior
 from relextract.resources.stored import load_model, save_model
 from relextract.wording.clauses import as_sentence

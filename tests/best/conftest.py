@@ -1,7 +1,7 @@
 import pytest
 
 from relextract.corpora.meeting import Meeting, Utterance
-from relextract.documents import DecisionDocument
+from relextract.records.documents import DecisionDocument
 
 
 @pytest.fixture(scope="session")

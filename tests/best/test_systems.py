@@ -6,14 +6,14 @@ import pytest
 from click.testing import CliRunner
 from sklearn.ensemble import GradientBoostingClassifier
 
+from relextract.baselines.salience_preset import best_unsupervised, coverage, relative_salience
+from relextract.baselines.selector.__main__ import command
+from relextract.baselines.selector.training import TrainingSet, training_meetings
+from relextract.baselines.selector.trees import Trees
+from relextract.baselines.wide_candidates import membership
 from relextract.best import PhraseSelector
-from relextract.best.__main__ import command
-from relextract.best.candidates import membership
-from relextract.best.training import TrainingSet, training_meetings
-from relextract.best.trees import Trees
-from relextract.best.unsupervised import best_unsupervised, coverage, relative_salience
-from relextract.documents import DecisionDocument, true_documents
 from relextract.evaluation import evaluate
+from relextract.records.documents import DecisionDocument, true_documents
 from relextract.relations import Candidates, RelationModel
 from relextract.resources.errors import InputError
 

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from relextract.best.reading import read
-from relextract.best.selection import Expectation, extract
-from relextract.best.subject import main_subject
-from relextract.documents import true_documents
 from relextract.evaluation import Rouge, content_stems
+from relextract.records.documents import true_documents
 from relextract.wording.grounding import ungrounded_words
+from relextract.wording.reading import read
+from relextract.wording.selection import Expectation, extract
+from relextract.wording.subject import main_subject
 
 
 def written(document, *wanted, without=()):

@@ -7,7 +7,7 @@ import pytest
 from relextract.community import CommunityEncoder, evaluate_communities, linked_meetings, omega_index
 from relextract.community import encoder as encoder_module
 from relextract.community.gold import LinkedMeeting
-from relextract.community.plain import cues
+from relextract.community.plain import features
 from relextract.community.plain.linkage import Thresholds, link_communities
 from relextract.community.plain.thresholds import matched_f
 from relextract.community.plain.timeline import WORDS_A_SECOND, Timeline
@@ -56,8 +56,8 @@ def test_a_ten_hour_meeting_embeds_only_the_chosen_utterances(encoder, example, 
     chatter = [u.text for meeting in example.meetings for u in meeting.utterances] * 4
     meeting = meeting_of([*chatter, *LINES[:4], *chatter, *LINES[4:9], *chatter, *LINES[9:], *chatter[:1500]])
     ids = [u.id for u in meeting.utterances if u.text in (LINES[n] for n in (1, 2, 6, 7, 11))]
-    embedded, embed = [], cues.embed_sentences
-    monkeypatch.setattr(cues, "embed_sentences", lambda texts: embedded.extend(texts) or embed(texts))
+    embedded, embed = [], features.embed_sentences
+    monkeypatch.setattr(features, "embed_sentences", lambda texts: embedded.extend(texts) or embed(texts))
     assert meeting.utterances[-1].start > 36_000
     assert encoder.group(meeting, ids, task="decisions") == [tuple(ids[:2]), tuple(ids[2:4]), (ids[4],)]
     assert len(embedded) == 5

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from relextract.corpora.meeting import Corpus, Meeting, SummarySentence, Utterance
-from relextract.decisions import Decision, MeetingDecisions
 from relextract.detection.finding import shipped_detector
 from relextract.evaluation.finding import evaluate_end_to_end
 from relextract.evaluation.finding_baselines import keyword_picks, random_picks
-from relextract.evaluation.finding_measure import gold_decisions, is_near, match_anchors
+from relextract.metrics.anchors import gold_decisions, is_near, match_anchors
+from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.resources.errors import InputError
 
 

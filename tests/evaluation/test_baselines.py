@@ -5,11 +5,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from relextract.baselines import classifiers, extracts, gre
 from relextract.baselines.classifiers import Word
-from relextract.baselines.folds import series_folds
 from relextract.baselines.supervised import Example, cross_validate
-from relextract.documents import DecisionDocument, true_documents
+from relextract.corpora.folds import series_folds
 from relextract.evaluation import content_stems, evaluate
 from relextract.features import analyse
+from relextract.records.documents import DecisionDocument, true_documents, whole
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def documents(toy_meeting):
 
 def test_the_extracts_of_a_worked_example(documents):
     assert extracts.longest(documents)[0].text == "so that is, uh, how it will have to be then"
-    assert extracts.whole(documents)[0].text.startswith("we paint the roofs so that is how it")
+    assert whole(documents)[0].text.startswith("we paint the roofs so that is how it")
     assert extracts.bag(documents)[0].text == "paint roofs green agreed"
     assert extracts.upper_bound(documents, "decisions")[0].text == "green roofs paint"
 

@@ -8,11 +8,11 @@ import pytest
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
-from relextract.baselines import topic_clusters
-from relextract.clusters import build_documents, linked_utterances
 from relextract.corpora.meeting import Corpus
+from relextract.detection import topic_clusters
+from relextract.detection.clusters import build_documents, linked_utterances
 from relextract.evaluation import score_clusters
-from relextract.evaluation.clustering import compare_groups
+from relextract.metrics.clustering import compare_groups
 from relextract.resources.errors import InputError
 
 

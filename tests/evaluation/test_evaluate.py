@@ -8,12 +8,12 @@ import pytest
 from relextract.baselines import SYSTEMS, System, find_system
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Corpus
-from relextract.decisions import MeetingDecisions
-from relextract.documents import Summary
 from relextract.evaluation import evaluate, finding
 from relextract.evaluation.paper import TABLE_4
-from relextract.evaluation.tables import Table
+from relextract.records.decisions import MeetingDecisions
+from relextract.records.documents import Summary
 from relextract.resources.errors import InputError, RelextractWarning
+from relextract.resources.tables import Table
 
 
 def copy_abstracts(experiment):
@@ -103,7 +103,7 @@ def test_training_meetings_are_marked_and_the_test_split_is_added(with_splits):
 
 def test_community_clusters_are_headed_by_meetings_that_the_encoder_never_saw(with_splits, monkeypatch):
     training = frozenset(meeting.id for meeting in with_splits.meetings[:2])
-    monkeypatch.setattr("relextract.evaluation.comparing.clusters_trained_on", lambda _: training)
+    monkeypatch.setattr("relextract.evaluation.summaries.clusters_trained_on", lambda _: training)
     comparison = evaluate(with_splits, systems=[], clusters="community")
     assert [section.scope for section in comparison.sections] == ["test", "all"]
     labels = [table.rows[0][0] for table in comparison.tables() if table.title.startswith("ROUGE")]
@@ -141,7 +141,7 @@ def test_a_system_that_cannot_run_is_an_error_only_if_asked_for(example, monkeyp
     corpus = Corpus("one", example.meetings[:1])
     with pytest.raises(InputError, match="at least two meetings"):
         evaluate(corpus, systems="svm")
-    monkeypatch.setattr("relextract.evaluation.comparing.SYSTEMS", [find_system("svm")])
+    monkeypatch.setattr("relextract.evaluation.summaries.SYSTEMS", [find_system("svm")])
     with pytest.warns(RelextractWarning, match="svm is left out"):
         assert list(evaluate(corpus).summaries) == ["whole", "bag"]
 

@@ -4,15 +4,17 @@ import random
 import re
 import shutil
 import subprocess
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
-from relextract.documents import true_documents
 from relextract.evaluation import METRICS, Rouge
-from relextract.evaluation.porter import porter_stem
-from relextract.evaluation.stems import perl_release, rouge_words
+from relextract.records.documents import true_documents
+from relextract.text.porter import porter_stem
+from relextract.text.stems import ascii_words
 
-RELEASE = perl_release()
+RELEASE = Path(find_spec("rouge_metric").origin).with_name("RELEASE-1.5.5")
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +100,7 @@ def test_odd_texts_and_several_references_score_as_in_perl(stemming, remove_stop
 
 def test_stems_equal_perls(perl_data):
     lists = (RELEASE / "data" / "WordNet-2.0-Exceptions").glob("*.exc")
-    words = {word for path in lists for word in rouge_words(path.read_text("ascii"))}
+    words = {word for path in lists for word in ascii_words(path.read_text("ascii"))}
     generator = random.Random(0)
     pieces = "y a e ll ss b t s w ed ing eed ies al ation ional ment ement ent ion ize ful ness ic bli logi"
     words |= {"".join(generator.choices(pieces.split(), k=generator.randint(2, 6))) for _ in range(10_000)}

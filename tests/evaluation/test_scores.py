@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from relextract.documents import DecisionDocument, Summary, true_documents
 from relextract.evaluation import METRICS, Score, Scores, score_summaries
-from relextract.evaluation.matching import match
-from relextract.evaluation.measures import Measures, is_negated, measure
+from relextract.metrics.faithfulness import Measures, is_negated, measure
+from relextract.metrics.matching import match
+from relextract.records.documents import DecisionDocument, Summary, true_documents
 from relextract.resources.errors import InputError
 
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from relextract.corpora import AdjacencyPair, Meeting, Utterance
-from relextract.documents import DecisionDocument
 from relextract.features import FEATURES, FeatureSet, analyse, feature_set
+from relextract.records.documents import DecisionDocument
 from relextract.resources.errors import InputError, RelextractWarning
 
 UTTERANCES = (

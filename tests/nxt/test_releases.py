@@ -6,7 +6,7 @@ import pytest
 
 from relextract.corpora import AdjacencyPair, load_corpus
 from relextract.corpora.nxt import ami_download
-from relextract.documents import true_documents
+from relextract.records.documents import true_documents
 from relextract.resources.errors import InputError, RelextractWarning, ResourceError
 
 

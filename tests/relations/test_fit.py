@@ -3,13 +3,13 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from relextract import fitting
 from relextract.cli.fit import _THRESHOLDS
 from relextract.constraints import Thresholds
 from relextract.corpora import Corpus
 from relextract.corpora.labelled import format_meeting
-from relextract.documents import true_documents
-from relextract.fitting import fit
+from relextract.fitting import run as fitting
+from relextract.fitting.run import fit
+from relextract.records.documents import true_documents
 from relextract.relations import RelationModel
 from relextract.resources.errors import RelextractWarning, ResourceError
 

@@ -11,10 +11,10 @@ import torch
 
 from relextract.constraints import FAMILIES, Constraint
 from relextract.corpora import Meeting, Utterance
-from relextract.documents import DecisionDocument, true_documents
 from relextract.evaluation import score_summaries
+from relextract.evaluation.study import Study
+from relextract.records.documents import DecisionDocument, true_documents
 from relextract.relations import RelationModel, RelationProgram, plots, relation_types, svi
-from relextract.relations.study import Study
 from relextract.resources.errors import InputError, RelextractWarning, ResourceError
 
 pytestmark = pytest.mark.filterwarnings("ignore::relextract.resources.errors.RelextractWarning")
@@ -187,7 +187,7 @@ def test_applying_a_saved_model_does_not_import_pyro(documents, tmp_path):
     small(features=["part_of_speech", "dependency"]).fit(documents[:3]).save(tmp_path)
     script = (
         "import sys; from relextract.corpora import load_corpus;"
-        "from relextract.documents import true_documents;"
+        "from relextract.records.documents import true_documents;"
         "from relextract.relations import RelationModel;"
         "documents = true_documents(load_corpus().meetings)[:3];"
         "assert any(s.text for s in RelationModel.load(sys.argv[1]).summarize(documents));"

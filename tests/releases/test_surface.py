@@ -1,8 +1,9 @@
 """Pins the public names, arguments and flags. `python tests/releases/test_surface.py` prints them.
 
-A line of surface.txt may gain optional arguments or choices. It may never lose or change any.
+surface.txt is today's. Each release's folder holds its own, which today's must still include.
 """
 
+import ast
 import dataclasses
 import enum
 import importlib
@@ -10,6 +11,7 @@ import inspect
 from pathlib import Path
 
 import click
+import pytest
 
 from relextract.cli.main import cli
 
@@ -67,6 +69,53 @@ def command_surface(command=cli, path="relextract"):
 def test_the_public_surface_is_the_pinned_one():
     pinned = Path(__file__).with_name("surface.txt").read_text(encoding="utf-8").splitlines()
     assert [*python_surface(), *command_surface()] == pinned
+
+
+def parameters_of(line):
+    """(name, default) for the positional parameters and for the keyword ones, and the starred names."""
+    arguments = ast.parse(f"def f({line.partition('(')[2]}: pass").body[0].args
+    defaults = [None] * (len(arguments.args) - len(arguments.defaults)) + arguments.defaults
+    positional, keywords = (
+        [(name.arg, default and ast.unparse(default)) for name, default in zip(names, values, strict=True)]
+        for names, values in ((arguments.args, defaults), (arguments.kwonlyargs, arguments.kw_defaults))
+    )
+    return positional, keywords, {star.arg for star in (arguments.vararg, arguments.kwarg) if star}
+
+
+def includes(now, then):
+    """Whether every call or command line that suited the line `then` suits the line `now`."""
+    if "(" not in then or "(" not in now:
+        words, old = (line.replace("|", " ").split() for line in (now, then))
+        same_option = "|" in then and now.rpartition(" ")[0] == then.rpartition(" ")[0]
+        return now == then or (same_option and set(old) <= set(words))
+    if now.partition("(")[0] != then.partition("(")[0]:
+        return False
+    (positional, keywords, stars), (old_positional, old_keywords, old_stars) = map(parameters_of, (now, then))
+    old, new = {*old_positional, *old_keywords}, {*positional, *keywords}
+    kept = positional[: len(old_positional)] == old_positional and old <= new and old_stars <= stars
+    return kept and all(default is not None for _, default in new - old)
+
+
+@pytest.mark.parametrize("frozen", Path(__file__).parent.glob("*/surface.txt"), ids=lambda p: p.parent.name)
+def test_todays_surface_includes_each_releases(frozen):
+    today = [*python_surface(), *command_surface()]
+    lines = frozen.read_text(encoding="utf-8").splitlines()
+    assert [then for then in lines if not any(includes(now, then) for now in today)] == []
+
+
+@pytest.mark.parametrize(
+    ("now", "kept"),
+    [
+        ("f(a, b=1, c=2, *, d=3, e=4)", True),
+        ("f(a, c, b=1, *, d=3)", False),
+        ("f(a, b=2, *, d=3)", False),
+        ("f(a, b=1, *, d=3, e)", False),
+        ("f(a, *, b=1, d=3)", False),
+        ("f(a, b=1)", False),
+    ],
+)
+def test_only_optional_parts_may_be_added(now, kept):
+    assert includes(now, "f(a, b=1, *, d=3)") == kept
 
 
 if __name__ == "__main__":

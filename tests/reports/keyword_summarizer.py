@@ -7,8 +7,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from relextract.decisions import Decision, MeetingDecisions
-from relextract.documents import Relation
+from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.records.documents import Relation
 from relextract.resources.cache import DerivedStore
 from relextract.resources.errors import ResourceError, notice
 from relextract.resources.progress import progress

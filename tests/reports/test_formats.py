@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from relextract.decisions import MeetingDecisions
+from relextract.records.decisions import MeetingDecisions
 from relextract.report import FORMATS, json_schema, render, write_report
 from relextract.report.formats import is_report
 from relextract.report.markdown import escaped

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from relextract.corpora import load_corpus
-from relextract.documents import true_documents
+from relextract.records.documents import true_documents
 from relextract.report import render, write_report
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")

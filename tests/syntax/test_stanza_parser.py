@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from relextract.corpora import Meeting, Utterance
-from relextract.documents import DecisionDocument
 from relextract.features import FeatureSet, analyse
+from relextract.records.documents import DecisionDocument
 from relextract.resources.errors import ResourceError
 from relextract.syntax import StanzaParser
 from relextract.syntax.stanza_parser import from_stanza

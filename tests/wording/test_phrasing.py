@@ -2,7 +2,7 @@ import pytest
 
 from relextract.corpora import Meeting, Utterance
 from relextract.detection.training.exchanges import read_exchanges
-from relextract.documents import DecisionDocument, true_documents
+from relextract.records.documents import DecisionDocument, true_documents
 from relextract.relations import RelationModel
 from relextract.syntax import parse_texts
 from relextract.wording.clauses import clauses

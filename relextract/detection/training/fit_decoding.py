@@ -21,7 +21,7 @@ from relextract.detection.training.burying import BURIED
 from relextract.detection.training.fit_context import STRETCH, Stretches
 from relextract.detection.training.stitching import Described, Stitcher
 from relextract.detection.training.talk import EXCHANGES, Talk
-from relextract.evaluation.finding_measure import gold_decisions, is_near, match_anchors
+from relextract.metrics.anchors import gold_decisions, is_near, match_anchors
 
 _STITCHED_MEETINGS = 150
 _REPEATS = 4

@@ -1,0 +1,1 @@
+"""The phrase selector, which is the system `best`."""

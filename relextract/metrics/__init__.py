@@ -1,0 +1,1 @@
+"""ROUGE, matching, clustering scores and resampling."""

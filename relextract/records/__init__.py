@@ -1,0 +1,1 @@
+"""Decision documents, summaries and decisions: what the stages hand to each other."""
