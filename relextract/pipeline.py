@@ -32,11 +32,13 @@ class Summarizer:
     `min_confidence` are left out; by default the threshold fits each meeting.
     """
 
-    def __init__(self, *, model: str | Path | None = None, min_confidence: float | None = None) -> None:
+    def __init__(
+        self, *, model: str | Path | None = None, min_confidence: float | None = None, procedure: bool = False
+    ) -> None:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
         self._model = None if model is None else Path(model)
-        self._min_confidence = min_confidence
+        self._min_confidence, self._procedure = min_confidence, procedure
 
     def __call__(self, meeting: Meeting) -> MeetingDecisions:
         from relextract.detection import find_decisions

@@ -1,27 +1,53 @@
 """What `summarize` returns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.documents import Relation
 
 
+OUTCOMES = ("adopted", "rejected", "deferred")
+SECTIONS = ("decisions", "rejected", "deferred", "actions")
+
+
 @dataclass(frozen=True)
 class Decision:
-    """One worded decision. `evidence` is in spoken order and includes `anchor`, which best states it."""
+    """One item of the minutes. `evidence` is in spoken order and includes `anchor`, which best states it.
+
+    A `kind` of "decision" has one of `OUTCOMES`. An "action" has none, and has its `owner` and `due` where
+    they were said. `procedure` marks such things as approving the agenda. `written_by` names the language
+    model that wrote `text`, if one did.
+    """
 
     text: str
     confidence: float
     anchor: Utterance
     evidence: tuple[Utterance, ...]
     relations: tuple[Relation, ...] = ()
+    _: KW_ONLY
+    kind: str = "decision"
+    outcome: str | None = "adopted"
+    owner: str | None = None
+    due: str | None = None
+    procedure: bool = False
+    written_by: str | None = None
+
+    @property
+    def section(self) -> str:
+        """Which of a meeting's lists holds it."""
+        if self.kind == "action":
+            return "actions"
+        return "decisions" if self.outcome in ("adopted", None) else str(self.outcome)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "text": self.text,
             "confidence": round(self.confidence, 4),
+            **({"owner": self.owner, "due": self.due} if self.kind == "action" else {}),
+            **({"procedure": True} if self.procedure else {}),
+            **({"written_by": self.written_by} if self.written_by else {}),
             "anchor": self.anchor.to_json(),
             "evidence": [utterance.to_json() for utterance in self.evidence],
             "relations": [relation.to_json() for relation in self.relations],
@@ -30,13 +56,27 @@ class Decision:
 
 @dataclass(frozen=True)
 class MeetingDecisions:
-    """A meeting and the decisions that stood at its end, in spoken order."""
+    """A meeting and its items as they stood at its end, in spoken order. `decisions` are the adopted ones."""
 
     meeting: Meeting
     decisions: tuple[Decision, ...]
+    rejected: tuple[Decision, ...] = ()
+    deferred: tuple[Decision, ...] = ()
+    actions: tuple[Decision, ...] = ()
+
+    @classmethod
+    def of(cls, meeting: Meeting, items: Sequence[Decision]) -> "MeetingDecisions":
+        """Sorts items of any kinds and outcomes into their lists."""
+        return cls(meeting, *(tuple(item for item in items if item.section == name) for name in SECTIONS))
+
+    @property
+    def items(self) -> tuple[Decision, ...]:
+        """All four lists, one after another."""
+        return (*self.decisions, *self.rejected, *self.deferred, *self.actions)
 
     def to_json(self) -> dict[str, Any]:
-        return {"id": self.meeting.id, "decisions": [decision.to_json() for decision in self.decisions]}
+        lists = {name: [item.to_json() for item in getattr(self, name)] for name in SECTIONS}
+        return {"id": self.meeting.id, **lists}
 
     def __str__(self) -> str:
         return RENDERERS["text"]([self]) if RENDERERS else repr(self)
