@@ -25,6 +25,7 @@ class Relation:
     """A relation instance: an indicator word and an argument phrase of one utterance.
 
     The spans are character offsets into the spoken text of the utterance with id `utterance`.
+    `label` is a readable name for the `type`, where the model has one.
     """
 
     indicator: str
@@ -35,12 +36,14 @@ class Relation:
     utterance: str
     indicator_span: tuple[int, int]
     argument_span: tuple[int, int]
+    label: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
             "indicator": self.indicator,
             "argument": self.argument,
             "type": self.type,
+            "label": self.label,
             "probability": round(self.probability, 4),
             "negated": self.negated,
             "utterance": self.utterance,
