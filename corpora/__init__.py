@@ -1,5 +1,6 @@
 """Meetings, and one reader for each corpus or transcript layout."""
 
+from relextract.corpora.documents import read_documents
 from relextract.corpora.loading import load_corpus
 from relextract.corpora.meeting import AdjacencyPair, Corpus, Meeting, SummarySentence, Utterance
 from relextract.corpora.transcripts import read_transcript
@@ -11,5 +12,6 @@ __all__ = [
     "SummarySentence",
     "Utterance",
     "load_corpus",
+    "read_documents",
     "read_transcript",
 ]

@@ -1,5 +1,6 @@
 """Finds out what kind of corpus a name or path is, and reads it."""
 
+import os
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
@@ -7,12 +8,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from relextract.corpora.documents import holds_documents
 from relextract.corpora.meeting import Corpus, Meeting
 from relextract.corpora.nxt.reading import is_nxt, read_nxt
 from relextract.corpora.nxt.release import Release
 from relextract.corpora.transcripts import read_transcript, transcript_files
 from relextract.corpora.zoom_calls import is_zoom_calls, read_zoom_calls
-from relextract.resources.errors import InputError
+from relextract.resources.errors import InputError, notice
 from relextract.resources.progress import progress
 
 _EXAMPLE_FOLDER = Path(__file__).with_name("example")
@@ -31,6 +33,8 @@ def load_corpus(source: str | Path | None = None) -> Corpus:
         from relextract.corpora.nxt.ami_download import fetch_ami
 
         source = fetch_ami()
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a corpus is a path or the name 'ami', not {type(source).__name__}")
     path = Path(source)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder; a corpus is a zip, a folder, or the name 'ami'")
@@ -38,6 +42,11 @@ def load_corpus(source: str | Path | None = None) -> Corpus:
         path.suffix.lower() == ".zip" or (not path.suffix and zipfile.is_zipfile(path))
     )
     if not (is_zip or path.is_dir()):
+        if path.is_file() and holds_documents(path):
+            notice(
+                f"{path}: this is read as one transcript, and its summaries are ignored; if each row is "
+                "a document, pass it with --documents, or to `read_documents`"
+            )
         return Corpus(path.stem, (read_transcript(path),))
     with closing(Release(path)) as release:
         if is_nxt(release):

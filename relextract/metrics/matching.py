@@ -16,17 +16,26 @@ def score_summaries(
     """ROUGE under the paper's settings on `meetings`; summaries of other meetings are left out.
 
     Precision is averaged over summaries and recall over the linked gold sentences of the section
-    `focus`. One that has no match counts 0.
+    `focus`. One that has no match counts 0. Documents whose gold summary is empty are left out.
     """
     check_choice("focus", focus, FOCUSES)
     by_meeting, rouge = group_by_meeting(summaries), Rouge()
-    scored = [meeting for meeting in meetings if meeting.linked(focus) or by_meeting[meeting.id]]
+    scored = [
+        meeting
+        for meeting in meetings
+        if has_abstracts(meeting, focus) or (by_meeting[meeting.id] and not meeting.linked(focus))
+    ]
     items = (
         [rouge.score(summary.text, gold.text) for summary, gold in match(by_meeting[m.id], m.linked(focus))]
         for m in scored
     )
     counts = [(len(by_meeting[m.id]), len(m.linked(focus))) for m in scored]
     return Scores.collect([meeting.id for meeting in scored], items, counts)
+
+
+def has_abstracts(meeting: Meeting, focus: str = "decisions") -> bool:
+    """Whether there is anything to score against. A user's own document may have an empty summary."""
+    return any(sentence.text for sentence in meeting.linked(focus))
 
 
 def group_by_meeting(summaries: Iterable[Summary]) -> defaultdict[str, list[Summary]]:
