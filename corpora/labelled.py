@@ -3,6 +3,7 @@
 `meeting.schema.json` describes the format.
 """
 
+import datetime
 import json
 import re
 from dataclasses import fields
@@ -17,13 +18,14 @@ SCHEMA = 1
 _ANNOTATIONS = ("role", "dialogue_act", "topic")
 # Characters that could drive a terminal, and that `json` leaves unescaped.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff]")
-_MEETING_KEYS = {"$schema", "schema", "id", "split", "series", "source"}
+_MEETING_KEYS = {"$schema", "schema", "id", "split", "series", "source", "title", "date", "attendees"}
 _MEETING_KEYS |= {"utterances", "summary", "adjacency_pairs", "extractive"}
 
 
 def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
     """The meeting as plain data that `meeting_from_json` reads back unchanged."""
     data: dict[str, Any] = {"schema": SCHEMA, "id": meeting.id, **_present(meeting, "split", "series")}
+    data |= heading_to_json(meeting)
     data["utterances"] = [u.to_json() | _present(u, *_ANNOTATIONS) for u in meeting.utterances]
     if meeting.labelled or meeting.summary:
         data["summary"] = [
@@ -39,6 +41,12 @@ def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
     if meeting.extractive:
         data["extractive"] = list(meeting.extractive)
     return data
+
+
+def heading_to_json(meeting: Meeting) -> dict[str, Any]:
+    """The title, date and attendees, as far as they are known."""
+    known = {"title": meeting.title, "date": meeting.date, "attendees": list(meeting.attendees)}
+    return {key: value for key, value in known.items() if value}
 
 
 def format_meeting(meeting: Meeting) -> str:
@@ -117,6 +125,18 @@ class _Record:
             raise self._wrong("text", "a string")
         return text
 
+    def date(self, key: str) -> str | None:
+        value = self.label(key)
+        try:
+            return datetime.datetime.fromisoformat(value).date().isoformat() if value else None
+        except ValueError:
+            raise self._wrong(key, "a date such as 2026-03-17") from None
+
+    def names(self, key: str) -> tuple[str, ...]:
+        if not all(isinstance(name, str) for name in self.items(key)):
+            raise self._wrong(key, "a list of names")
+        return tuple(self.items(key))
+
     def seconds(self, key: str) -> float | None:
         value = self.data.get(key)
         if value is not None and not (type(value) in (int, float) and 0 <= value < 1e15):
@@ -175,6 +195,9 @@ def _meeting(record: _Record, default_id: str) -> Meeting:
         labelled=record.data.get("summary") is not None,
         split=split,
         series=record.label("series"),
+        title=record.label("title") or None,
+        date=record.date("date"),
+        attendees=record.names("attendees"),
     )
 
 

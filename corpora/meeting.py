@@ -1,7 +1,7 @@
 """The one shape that every corpus and transcript is read into."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
 from relextract.resources.errors import InputError, check_choice
@@ -63,7 +63,8 @@ class Meeting:
     """Utterances in spoken order, with whatever gold labels came with them.
 
     `labelled` tells a meeting known to have no decisions from one that nobody has labelled.
-    Meetings of one `series` share people and subject, so they stay in one fold.
+    Meetings of one `series` share people and subject, so they stay in one fold. `title`, `date`
+    (as 2026-03-17) and `attendees` are set where the file or its name gives them.
     """
 
     id: str
@@ -74,6 +75,10 @@ class Meeting:
     labelled: bool = False
     split: str | None = None
     series: str | None = None
+    _: KW_ONLY
+    title: str | None = None
+    date: str | None = None
+    attendees: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.positions) != len(self.utterances):
@@ -104,7 +109,7 @@ class Meeting:
     def unannotated(self) -> "Meeting":
         """Words, speakers and times only: what a user's transcript would hold."""
         plain = tuple(replace(u, role=None, dialogue_act=None, topic=None) for u in self.utterances)
-        return Meeting(self.id, plain)
+        return Meeting(self.id, plain, title=self.title, date=self.date, attendees=self.attendees)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The cache of finished meetings, which lets an interrupted run resume."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from relextract.corpora.labelled import meeting_to_json
@@ -12,7 +12,7 @@ from relextract.resources.cache import DerivedStore, content_key
 from relextract.resources.version import __version__
 
 STORE = "meetings"
-_FORMAT = "1"
+_FORMAT = "2"
 
 
 class FinishedMeetings:
@@ -27,7 +27,7 @@ class FinishedMeetings:
         key = self._key(meeting)
         try:
             entries = json.loads(self._store.get([key])[key])
-            return MeetingDecisions(meeting, tuple(_decision(entry, meeting) for entry in entries))
+            return MeetingDecisions.of(meeting, [_decision(entry, meeting) for entry in entries])
         except (LookupError, TypeError, ValueError):
             return None
 
@@ -35,12 +35,12 @@ class FinishedMeetings:
         # Unlike the published JSON, entries are not rounded, so that cached and fresh results are equal.
         entries = [
             asdict(decision) | {"anchor": decision.anchor.id, "evidence": [u.id for u in decision.evidence]}
-            for decision in result.decisions
+            for decision in result.items
         ]
         self._store.put({self._key(meeting): json.dumps(entries, default=float).encode()})
 
     def _key(self, meeting: Meeting) -> str:
-        content = json.dumps(meeting_to_json(meeting) | {"id": None})
+        content = json.dumps(meeting_to_json(replace(meeting, id="", date=None)))
         return content_key(_FORMAT, __version__, self._fingerprint, content)
 
 

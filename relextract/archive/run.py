@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import Protocol
@@ -117,7 +117,7 @@ def _summarize(
                 failures[n] = failure(source, outcome)
             else:
                 finished.put(meeting, outcome)
-                results[n] = MeetingDecisions(meeting, outcome.decisions)
+                results[n] = replace(outcome, meeting=meeting)
     return Archive(
         tuple(results[n] for n in sorted(results)),
         tuple(failures[n] for n in sorted(failures)),

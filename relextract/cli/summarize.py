@@ -11,7 +11,7 @@ import click
 from relextract.corpora.transcripts import LAYOUTS
 from relextract.records.decisions import MeetingDecisions
 from relextract.report import FORMATS, render
-from relextract.report.phrases import counted, one_line
+from relextract.report.phrases import counted, one_line, tally
 from relextract.report.terminal import to_text
 from relextract.resources.errors import OutputError
 
@@ -37,6 +37,7 @@ _WIDEST_LINE = 110
     metavar="P",
     help="Leave out decisions below this confidence. Lower finds more, and more that are wrong.",
 )
+@click.option("--procedure", is_flag=True, help="Also list procedure, such as approving the agenda.")
 @click.option(
     "-j",
     "--jobs",
@@ -54,6 +55,7 @@ def command(
     output: str | None,
     model: Path | None,
     min_confidence: float | None,
+    procedure: bool,
     jobs: int,
     layout: str | None,
     encoding: str | None,
@@ -83,7 +85,7 @@ def command(
         check_output(output, _model_files(model))
     archive = summarize_archive(
         paths,
-        summarizer=Summarizer(model=model, min_confidence=min_confidence),
+        summarizer=Summarizer(model=model, min_confidence=min_confidence, procedure=procedure),
         output=output,
         format=format,
         jobs=jobs,
@@ -101,9 +103,8 @@ def command(
             _tell(f"error: {failure.message}")
     # CSV has no place to say that a meeting decided nothing.
     if results and (output is not None or archive.failures or format == "csv"):
-        decisions = counted(sum(len(result.decisions) for result in results), "decision")
         _tell(
-            f"{decisions} in {counted(len(results), 'meeting')}"
+            f"{tally(results)} in {counted(len(results), 'meeting')}"
             + (f" ({archive.reused} from the cache)" if archive.reused else "")
             + (f", written to {output}" if output is not None else "")
             + (f"; {counted(len(archive.failures), 'input')} failed" if archive.failures else "")

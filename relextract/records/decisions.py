@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from relextract.corpora.labelled import heading_to_json
 from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.documents import Relation
-
 
 OUTCOMES = ("adopted", "rejected", "deferred")
 SECTIONS = ("decisions", "rejected", "deferred", "actions")
@@ -76,7 +76,7 @@ class MeetingDecisions:
 
     def to_json(self) -> dict[str, Any]:
         lists = {name: [item.to_json() for item in getattr(self, name)] for name in SECTIONS}
-        return {"id": self.meeting.id, **lists}
+        return {"id": self.meeting.id, **heading_to_json(self.meeting), **lists}
 
     def __str__(self) -> str:
         return RENDERERS["text"]([self]) if RENDERERS else repr(self)

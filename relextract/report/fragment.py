@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 from html import escape
 
-from relextract.corpora.meeting import Utterance
+from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
-from relextract.report.phrases import CONTROL_CODES, NO_DECISIONS, attribution, percent
+from relextract.report.outline import outline
+from relextract.report.phrases import (
+    CONTROL_CODES,
+    NO_DECISIONS,
+    attribution,
+    name_of,
+    particulars,
+    percent,
+    remarks,
+)
 from relextract.report.quotes import highlighted, quotes
 
 # Translucent colours on the inherited text colour suit light and dark notebooks alike.
@@ -25,27 +34,31 @@ def to_fragment(results: Sequence[MeetingDecisions], *, inline_styles: bool = Tr
         style = f' style="{_NOTEBOOK_STYLES[kind]}"' if inline_styles else ""
         return f'<{name} class="{kind}"{style}>{content}</{name}>'
 
-    def quoted(decision: Decision, utterance: Utterance) -> str:
-        pieces = highlighted(decision, utterance)
+    def quoted(item: Decision, utterance: Utterance, meeting: Meeting) -> str:
+        pieces = highlighted(item, utterance)
         words = "".join(tag("mark", role, _shown(text)) if role else _shown(text) for text, role in pieces)
-        return tag("div", "quote", f"{tag('span', 'aside', _shown(attribution(utterance)))} {words}")
+        return tag("div", "quote", f"{tag('span', 'aside', _shown(attribution(utterance, meeting)))} {words}")
 
-    def listed(decision: Decision) -> str:
-        confidence = tag("span", "aside", f"{percent(decision.confidence)}% confident")
-        evidence = "".join(quoted(decision, utterance) for utterance in quotes(decision))
-        return tag("li", "decision", f"<strong>{_shown(decision.text)}</strong> {confidence}{evidence}")
-
-    sections = (
-        f"<h3>{_shown(result.meeting.id)}</h3>"
-        + (
-            f"<ol>{''.join(map(listed, result.decisions))}</ol>"
-            if result.decisions
-            else f"<p>{NO_DECISIONS}</p>"
+    def listed(item: Decision, meeting: Meeting) -> str:
+        aside = tag(
+            "span", "aside", _shown("; ".join([*remarks(item), f"{percent(item.confidence)}% confident"]))
         )
-        for result in results
-    )
+        evidence = "".join(quoted(item, utterance, meeting) for utterance in quotes(item))
+        return tag("li", "decision", f"<strong>{_shown(item.text)}</strong> {aside}{evidence}")
+
+    parts = []
+    for result in results:
+        meeting = result.meeting
+        parts.append(f"<h3>{_shown(name_of(meeting))}</h3>")
+        parts += [tag("p", "aside", _shown(f"{label}: {value}")) for label, value in particulars(meeting)]
+        for group in outline(result):
+            parts.append(f"<h4>{group.heading}</h4>" if group.heading else "")
+            parts.append(f"<h5>{_shown(group.owner)}</h5>" if group.owner else "")
+            items = "".join(listed(item, meeting) for _, item in group.items)
+            parts.append(f'<ol start="{group.items[0][0]}">{items}</ol>')
+        parts.append("" if result.items else f"<p>{NO_DECISIONS}</p>")
     # Notebooks would typeset what stands between two amounts in dollars as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(sections)}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def _shown(text: str) -> str:

@@ -3,9 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from relextract.corpora.meeting import Utterance
-from relextract.records.decisions import MeetingDecisions
-from relextract.report.phrases import CAUTION, NO_DECISIONS, attribution, one_line, title
+from relextract.corpora.meeting import Meeting, Utterance
+from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.report.outline import outline
+from relextract.report.phrases import (
+    CAUTION,
+    NO_DECISIONS,
+    attribution,
+    name_of,
+    one_line,
+    particulars,
+    remarks,
+    title,
+)
 from relextract.report.quotes import quotes
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -17,24 +27,35 @@ _MARKUP = re.compile(
 
 
 def to_markdown(results: Sequence[MeetingDecisions]) -> str:
-    """A numbered list for each meeting, with the quotes under each decision."""
+    """Each meeting's particulars, then its numbered items with the quotes under each."""
     blocks = [f"# {escaped(title(results))}"]
+    level = "###" if len(results) > 1 else "##"
     for result in results:
         if len(results) > 1:
-            blocks.append(f"## {escaped(result.meeting.id)}")
-        for number, decision in enumerate(result.decisions, 1):
-            bullet = f"{number}. "
-            quote_mark = " " * len(bullet) + ">"
-            lines = [f"{quote_mark} {_quoted(utterance)}" for utterance in quotes(decision)]
-            blocks.append(f"{bullet}**{escaped(decision.text)}**\n" + f"\n{quote_mark}\n".join(lines))
-        if not result.decisions:
+            blocks.append(f"## {escaped(name_of(result.meeting))}")
+        blocks += [f"{label}: {escaped(value)}" for label, value in particulars(result.meeting)]
+        for group in outline(result):
+            if group.heading:
+                blocks.append(f"{level} {group.heading}")
+            if group.owner:
+                blocks.append(f"{level}# {escaped(group.owner)}")
+            blocks += [_item(number, item, result.meeting) for number, item in group.items]
+        if not result.items:
             blocks.append(NO_DECISIONS)
     return "\n\n".join([*blocks, f"*{CAUTION}*"]) + "\n"
 
 
-def _quoted(utterance: Utterance) -> str:
-    source = attribution(utterance)
-    return f"“{escaped(utterance.text)}”" + (f" — {escaped(source)}" if source else "")
+def _item(number: int, item: Decision, meeting: Meeting) -> str:
+    bullet = f"{number}. "
+    mark = " " * len(bullet) + ">"
+    aside = escaped("; ".join(remarks(item)))
+    lines = [f"\n{mark} {_quoted(utterance, meeting)}" for utterance in quotes(item)]
+    return f"{bullet}**{escaped(item.text)}**{aside and f' ({aside})'}" + f"\n{mark}".join(lines)
+
+
+def _quoted(utterance: Utterance, meeting: Meeting) -> str:
+    source = escaped(attribution(utterance, meeting))
+    return f"“{escaped(utterance.text)}” " + (f"({source})" if utterance.start is None else f"— {source}")
 
 
 def escaped(text: str) -> str:

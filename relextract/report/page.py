@@ -13,7 +13,7 @@ from relextract.corpora import labelled
 from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.fragment import to_fragment
-from relextract.report.phrases import CAUTION, NO_DECISIONS, percent, title
+from relextract.report.phrases import CAUTION, NO_DECISIONS, percent, remarks, title
 from relextract.report.quotes import highlighted, quotes
 
 _STYLES = ("base.css", "decisions.css", "transcript.css", "media.css")
@@ -69,7 +69,7 @@ def _meeting_data(result: MeetingDecisions) -> dict[str, Any]:
     return {
         "id": meeting.id,
         "lines": [(u.id, u.speaker, u.start, u.end, u.text) for u in meeting.utterances],
-        "decisions": [_decision_data(decision, meeting) for decision in result.decisions],
+        "decisions": [_decision_data(decision, meeting) for decision in result.items],
     }
 
 
@@ -78,6 +78,8 @@ def _decision_data(decision: Decision, meeting: Meeting) -> dict[str, Any]:
     position = meeting.positions
     return {
         "text": decision.text,
+        "section": decision.section,
+        "remarks": [*([f"owner: {decision.owner}"] if decision.owner else []), *remarks(decision)],
         "confidence": percent(decision.confidence),
         "anchor": position[decision.anchor.id],
         "evidence": [position[u.id] for u in decision.evidence],

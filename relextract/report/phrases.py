@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from relextract.corpora.meeting import Utterance
-from relextract.records.decisions import MeetingDecisions
+from relextract.corpora.meeting import Meeting, Utterance
+from relextract.records.decisions import Decision, MeetingDecisions
 
 NO_DECISIONS = "No decisions found."
 CAUTION = "Listed automatically by relextract, which can miss or misread a decision."
@@ -33,14 +33,47 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def attribution(utterance: Utterance) -> str:
-    """When and by whom it was said, as far as the transcript tells. May be empty."""
-    time = "" if utterance.start is None else clock(utterance.start)
-    return one_line(f"{time} {utterance.speaker or ''}")
+def attribution(utterance: Utterance, meeting: Meeting) -> str:
+    """When and by whom it was said. Without a time, it is cited by its line, counted as the page does."""
+    if utterance.start is None:
+        speaker = one_line(utterance.speaker or "")
+        return f"line {meeting.positions[utterance.id] + 1}{speaker and ', '}{speaker}"
+    return one_line(f"{clock(utterance.start)} {utterance.speaker or ''}")
+
+
+def name_of(meeting: Meeting) -> str:
+    return one_line(meeting.title or meeting.id)
+
+
+def particulars(meeting: Meeting) -> list[tuple[str, str]]:
+    """What stands under a meeting's name, each with its label."""
+    known = {"Date": meeting.date or "", "Attendees": listed(meeting.attendees)}
+    return [(label, one_line(value)) for label, value in known.items() if value]
+
+
+def listed(names: Sequence[str]) -> str:
+    # Teams writes "Holloway, Maren".
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def remarks(item: Decision) -> list[str]:
+    """What a reader must know of an item beside its sentence. Its list gives the outcome and the owner."""
+    said = (
+        item.due and f"due: {item.due}",
+        item.procedure and "procedure",
+        item.written_by and f"written by {item.written_by}",
+    )
+    return [one_line(remark) for remark in said if remark]
+
+
+def tally(results: Sequence[MeetingDecisions]) -> str:
+    """`3 decisions and 1 action`. To reject or defer a matter is a decision too."""
+    actions = sum(len(result.actions) for result in results)
+    decisions = counted(sum(len(result.items) for result in results) - actions, "decision")
+    return f"{decisions} and {counted(actions, 'action')}" if actions else decisions
 
 
 def title(results: Sequence[MeetingDecisions]) -> str:
     if len(results) == 1:
-        return f"Decisions: {one_line(results[0].meeting.id)}"
-    decisions = sum(len(result.decisions) for result in results)
-    return f"Decision log: {counted(decisions, 'decision')} in {counted(len(results), 'meeting')}"
+        return f"Decisions: {name_of(results[0].meeting)}"
+    return f"Decision log: {tally(results)} in {counted(len(results), 'meeting')}"

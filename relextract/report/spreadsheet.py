@@ -6,40 +6,52 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from relextract.records.decisions import MeetingDecisions
+from relextract.corpora.meeting import Meeting
+from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.report.outline import outline
 from relextract.report.phrases import attribution, clock, one_line
 
 COLUMNS = ("meeting", "number", "decision", "confidence", "time", "seconds", "speaker", "quote", "evidence")
+"""What every release's header starts with."""
+_LATER_COLUMNS = ("kind", "outcome", "owner", "due", "procedure", "written_by", "date", "line")
 BYTE_ORDER_MARK = "\ufeff"
 """Without it, Excel reads UTF-8 in the system's legacy encoding."""
 
 
 def to_csv(results: Sequence[MeetingDecisions]) -> str:
-    """One row for each decision."""
+    """One row for each item."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    writer.writerow(COLUMNS)
+    writer.writerow(COLUMNS + _LATER_COLUMNS)
     for result in results:
-        for number, decision in enumerate(result.decisions, 1):
-            anchor = decision.anchor
-            evidence = (
-                f"{attribution(u)}: {u.text}" if attribution(u) else u.text for u in decision.evidence
-            )
-            writer.writerow(
-                (
-                    _as_text(result.meeting.id),
-                    number,
-                    _as_text(decision.text),
-                    round(decision.confidence, 4),
-                    # A spreadsheet takes 4:07 for four hours and seven minutes.
-                    "" if anchor.start is None else clock(anchor.start, with_hours=True),
-                    "" if anchor.start is None else round(anchor.start, 3),
-                    _as_text(anchor.speaker or ""),
-                    _as_text(anchor.text),
-                    _as_text(" | ".join(evidence)),
-                )
-            )
+        for group in outline(result):
+            writer.writerows(_row(number, item, result.meeting) for number, item in group.items)
     return BYTE_ORDER_MARK + buffer.getvalue()
+
+
+def _row(number: int, item: Decision, meeting: Meeting) -> list[object]:
+    anchor = item.anchor
+    cells = (
+        meeting.id,
+        number,
+        item.text,
+        round(item.confidence, 4),
+        # A spreadsheet takes 4:07 for four hours and seven minutes.
+        None if anchor.start is None else clock(anchor.start, with_hours=True),
+        None if anchor.start is None else round(anchor.start, 3),
+        anchor.speaker,
+        anchor.text,
+        " | ".join(f"{attribution(u, meeting)}: {u.text}" for u in item.evidence),
+        item.kind,
+        item.outcome,
+        item.owner,
+        item.due,
+        "yes" if item.procedure else None,
+        item.written_by,
+        meeting.date,
+        meeting.positions[anchor.id] + 1,
+    )
+    return [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def _as_text(text: str) -> str:

@@ -3,9 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from relextract.corpora.meeting import Utterance
+from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
-from relextract.report.phrases import CAUTION, NO_DECISIONS, attribution, one_line, percent, title
+from relextract.report.outline import outline
+from relextract.report.phrases import (
+    CAUTION,
+    NO_DECISIONS,
+    attribution,
+    name_of,
+    one_line,
+    particulars,
+    percent,
+    remarks,
+    title,
+)
 from relextract.report.quotes import highlighted, quotes
 
 _STYLES = {"title": "1;4", "decision": "1", "aside": "2", "indicator": "1;33", "argument": "36"}
@@ -19,30 +30,40 @@ def to_text(results: Sequence[MeetingDecisions], *, colour: bool = False, width:
     lines = [_paint(title(results), "title", colour), ""]
     for result in results:
         if len(results) > 1:
-            lines += [_paint(one_line(result.meeting.id), "title", colour), ""]
-        digits = len(str(len(result.decisions)))
-        indent = " " * (digits + 2)
-        for number, decision in enumerate(result.decisions, 1):
-            words = _words((one_line(decision.text), "decision"))
-            words.append([(f"({percent(decision.confidence)}% confident)", "aside")])
-            lines += _wrapped(words, f"{number:>{digits}}. ", indent, colour, width)
-            for quote in quotes(decision):
-                lines += _wrapped(_quoted(decision, quote), indent, indent + "  ", colour, width)
+            lines += [_paint(name_of(result.meeting), "title", colour), ""]
+        if known := particulars(result.meeting):
+            lines.pop()
+            for label, value in known:
+                lines += _wrapped(_words((f"{label}: {value}", "aside")), "", "  ", colour, width)
             lines.append("")
-        if not result.decisions:
+        digits = len(str(len(result.items)))
+        indent = " " * (digits + 2)
+        for group in outline(result):
+            if group.heading:
+                lines += [_paint(group.heading, "title", colour), ""]
+            for number, item in group.items:
+                lines += _wrapped(_stated(item), f"{number:>{digits}}. ", indent, colour, width)
+                for quote in quotes(item):
+                    lines += _wrapped(
+                        _quoted(item, quote, result.meeting), indent, indent + "  ", colour, width
+                    )
+                lines.append("")
+        if not result.items:
             lines += [NO_DECISIONS, ""]
     lines += _wrapped(_words((CAUTION, "aside")), "", "", colour, width)
     return "\n".join(lines) + "\n"
 
 
-def _quoted(decision: Decision, utterance: Utterance) -> list[_Word]:
-    source = attribution(utterance)
-    return _words(
-        (f"{source}: " if source else "", "aside"),
-        ('"', None),
-        *highlighted(decision, utterance),
-        ('"', None),
-    )
+def _stated(item: Decision) -> list[_Word]:
+    # The owner stands on the item's own line, where grep finds it.
+    owner = [f"owner: {one_line(item.owner)}"] if item.owner else []
+    aside = "; ".join([*owner, *remarks(item), f"{percent(item.confidence)}% confident"])
+    return _words((one_line(item.text), "decision"), (f" ({aside})", "aside"))
+
+
+def _quoted(decision: Decision, utterance: Utterance, meeting: Meeting) -> list[_Word]:
+    source = f"{attribution(utterance, meeting)}: "
+    return _words((source, "aside"), ('"', None), *highlighted(decision, utterance), ('"', None))
 
 
 def _words(*pieces: tuple[str, str | None]) -> list[_Word]:

@@ -1,12 +1,14 @@
 import importlib
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Meeting, Utterance
+from relextract.records.decisions import Decision, MeetingDecisions
 
 PLANNING = (
     ("Ana", "The build is not ready."),
@@ -16,6 +18,20 @@ PLANNING = (
     ("Ana", "Lunch is late today."),
     ("Inés", "🎉🎉 We will hire 𝟚 testers."),
     ("Kofi", "The budget stays as it is."),
+)
+COUNCIL = (
+    ("Ana", "I move to approve the agenda."),
+    ("Inés", "Motion carries."),
+    ("Kofi", "I move to buy a plough for $68,000."),
+    ("Inés", "All in favour, the motion carries."),
+    ("Kofi", "I'll call the dealer by Friday."),
+    ("Ana", "I move to close the pool."),
+    ("Inés", "That fails."),
+    ("Inés", "Someone should post the notice."),
+    ("Ana", "Rezoning Mill Lane waits until May."),
+    ("Inés", "I'll draft the lease."),
+    ("Kofi", "And I'll sell the old plough."),
+    ("Ana", "On the library roof, the motion carries too."),
 )
 HOSTILE = (
     "</script><script>window.taken=1</script><img src=x onerror='window.taken=1'><!--",
@@ -49,6 +65,34 @@ def summarizer(keywords, tmp_path):
 def decide(summarizer):
     """Builds a meeting from (speaker, text) lines and summarizes it. By default it has three decisions."""
     return lambda *arguments, **options: summarizer(build_meeting(*arguments, **options))
+
+
+@pytest.fixture
+def council():
+    """A dated meeting with items of every kind and outcome."""
+    meeting = replace(
+        build_meeting("council", COUNCIL),
+        title="Town council",
+        date="2026-03-17",
+        attendees=("Ana", "Inés", "Kofi"),
+    )
+
+    def item(text, confidence, *lines, **more):
+        evidence = meeting.select(f"u{line}" for line in lines)
+        return Decision(text, confidence, evidence[0], evidence, **more)
+
+    action = {"kind": "action", "outcome": None}
+    items = [
+        item("Approve the agenda.", 0.95, 1, 2, procedure=True),
+        item("Buy a plough for $68,000.", 0.9, 3, 4),
+        item("Call the dealer.", 0.8, 5, **action, owner="Kofi", due="by Friday"),
+        item("Close the pool.", 0.85, 6, 7, outcome="rejected"),
+        item("Post the notice.", 0.75, 8, **action),
+        item("Rezone Mill Lane.", 0.4, 9, outcome="deferred", written_by="some-model"),
+        item("Draft the lease.", 0.8, 10, **action, owner="Inés"),
+        item("Sell the old plough.", 0.8, 11, **action, owner="kofi"),
+    ]
+    return MeetingDecisions.of(meeting, items)
 
 
 @pytest.fixture

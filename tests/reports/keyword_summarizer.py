@@ -60,7 +60,5 @@ class KeywordSummarizer:
 def pipeline(journal):
     """Stands in for the module `relextract.pipeline`."""
     module = type(sys)("relextract.pipeline")
-    module.Summarizer = lambda model=None, min_confidence=None: KeywordSummarizer(
-        journal, f"{model} {min_confidence}"
-    )
+    module.Summarizer = lambda **options: KeywordSummarizer(journal, repr(options))
     return module

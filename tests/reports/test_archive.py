@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from relextract.archive import summarize_archive
+from relextract.corpora.labelled import format_meeting
 from relextract.resources.errors import InputError, RelextractWarning, ResourceError
 
 
@@ -109,3 +110,14 @@ def test_bad_options_are_refused_before_any_work(transcript, summarizer, options
     with pytest.raises(InputError):
         summarize_archive(transcript("a.json"), summarizer=summarizer, **options)
     assert not summarizer.calls()
+
+
+def test_all_four_lists_come_through_the_run_and_the_cache(council, tmp_path, empty_cache):
+    def summarizer(meeting):
+        return council
+
+    summarizer.fingerprint = "council"
+    (tmp_path / "council.json").write_text(format_meeting(council.meeting), encoding="utf-8")
+    for reused in (0, 1):
+        archive = summarize_archive(tmp_path / "council.json", summarizer=summarizer)
+        assert (archive.meetings, archive.reused) == ((council,), reused)

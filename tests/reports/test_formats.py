@@ -49,6 +49,14 @@ def test_text_gives_each_decision_with_time_speaker_and_quote(decide):
     ]
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_carries_all_four_lists_and_their_particulars(council, format):
+    report = render(council, format).replace("\\$", "$")
+    expected = ["by Friday", "some-model", "procedure", "2026-03-17", "rejected", "deferred", "action"]
+    assert all(item.text in report for item in council.items)
+    assert [word for word in expected if word.lower() not in report.lower()] == []
+
+
 def test_colour_and_wrapping_change_no_word(decide):
     result = decide()
     coloured = to_text([result], colour=True, width=30)
@@ -100,7 +108,7 @@ def test_csv_suits_a_spreadsheet(decide):
     report = render(decide(), "csv")
     header, first, *others = rows_of(report)
     assert report.startswith("\ufeffmeeting,") and report.endswith("\r\n") and len(others) == 2
-    assert dict(zip(header, first, strict=True)) == {
+    assert {column: cell for column, cell in zip(header, first, strict=True) if cell} == {
         "meeting": "planning",
         "number": "1",
         "decision": "Ship on March 17.",
@@ -110,6 +118,9 @@ def test_csv_suits_a_spreadsheet(decide):
         "speaker": "Inés",
         "quote": "Then we will ship on March 17.",
         "evidence": "0:00 Ana: The build is not ready. | 0:10 Inés: Then we will ship on March 17.",
+        "kind": "decision",
+        "outcome": "adopted",
+        "line": "2",
     }
 
 
@@ -132,9 +143,12 @@ def test_json_follows_the_published_schema_and_keeps_text_exactly(decide, hostil
         jsonschema.validate(data, json_schema())
 
 
-def test_the_schema_describes_every_key(decide):
-    meeting = decide().to_json()
-    decision = meeting["decisions"][0]
+def test_the_schema_describes_every_key(decide, council):
+    jsonschema.validate(json.loads(render(council, "json")), json_schema())
+    meeting = council.to_json()
+    decision = {
+        key: value for item in (*council.items, *decide().items) for key, value in item.to_json().items()
+    }
     written = {
         "meeting": meeting,
         "decision": decision,
@@ -142,7 +156,7 @@ def test_the_schema_describes_every_key(decide):
         "relation": decision["relations"][0],
     }
     for name, record in written.items():
-        assert set(record) == set(json_schema()["$defs"][name]["properties"])
+        assert set(record) <= set(json_schema()["$defs"][name]["properties"])
 
 
 def test_notebooks_show_highlights_and_no_markup(decide, hostile):

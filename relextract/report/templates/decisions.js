@@ -15,7 +15,7 @@ function standingOf(decision) {
   if (isAdded(decision)) return element("span", "standing", "Added by hand");
   const level = element("span");
   level.style.width = `${decision.confidence}%`;
-  const label = `${decision.confidence}% confident${isReworded(decision) ? " · reworded" : ""}`;
+  const label = [...tagsOf(decision), `${decision.confidence}% confident`, ...(isReworded(decision) ? ["reworded"] : [])].join(" · ");
   return element("span", "standing", element("span", "meter", level), label);
 }
 

@@ -25,7 +25,7 @@ function decisionMarkdown(meeting, decision, index) {
     const source = escapedMarkdown(attribution(line));
     return `\n${mark} “${escapedMarkdown(line.text)}”${source && ` — ${source}`}`;
   });
-  return `${bullet}**${escapedMarkdown(decision.text)}**${quotes.join(`\n${mark}`)}`;
+  return `${bullet}**${escapedMarkdown(decision.text)}**${tagsOf(decision).length ? ` (${escapedMarkdown(tagsOf(decision).join("; "))})` : ""}${quotes.join(`\n${mark}`)}`;
 }
 
 // Each of `lists` is a meeting with the decisions to write.
@@ -67,7 +67,7 @@ function labelledMeeting(meeting) {
     utterances: meeting.lines.map(({ id, speaker, start, end, text }) => ({ id, speaker, start, end, text })),
     summary: kept.map((decision, index) => ({
       id: `d${index + 1}`,
-      section: "decisions",
+      section: decision.section === "actions" ? "actions" : "decisions",
       text: decision.text,
       utterances: decision.evidence.map((position) => meeting.lines[position].id),
     })),

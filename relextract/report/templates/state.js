@@ -22,6 +22,7 @@ const state = {
   threshold: 0,
 };
 
+const tagsOf = ({ section, remarks = [] }) => [...({ actions: ["action"], rejected: ["rejected"], deferred: ["deferred"] }[section] ?? []), ...remarks];
 const isAdded = (decision) => decision.found === null;
 const isReworded = (decision) => !isAdded(decision) && decision.text !== decision.found;
 
