@@ -11,7 +11,7 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 
 if TYPE_CHECKING:
     from relextract.corpora import Corpus, Meeting, Utterance, load_corpus, read_transcript
-    from relextract.evaluation import evaluate
+    from relextract.evaluation import ablate, evaluate
     from relextract.fitting.run import fit
     from relextract.pipeline import Summarizer, summarize
     from relextract.records.decisions import Decision, MeetingDecisions
@@ -41,6 +41,7 @@ __all__ = [
     "Summarizer",
     "Summary",
     "Utterance",
+    "ablate",
     "evaluate",
     "fit",
     "load_corpus",
@@ -53,7 +54,7 @@ __getattr__ = lazy_exports(
     __name__,
     {
         "corpora": ["Corpus", "Meeting", "Utterance", "load_corpus", "read_transcript"],
-        "evaluation": ["evaluate"],
+        "evaluation": ["ablate", "evaluate"],
         "fitting": ["fit"],
         "pipeline": ["Decision", "MeetingDecisions", "Summarizer", "summarize"],
         "records.documents": ["DecisionDocument", "Relation", "Summary", "true_documents"],

@@ -1,20 +1,37 @@
 """`relextract evaluate`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from relextract.resources.errors import InputError, notice
 
+if TYPE_CHECKING:
+    from relextract.corpora import Corpus
+
+documents_option = click.option(
+    "--documents",
+    metavar="FILE",
+    help="In place of CORPUS: CSV or JSON Lines with text, summary and optionally id, one document a row.",
+)
+format_option = click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
+    default="text",
+    help="What to print.",
+)
+
 
 @click.command("evaluate")
 @click.argument("corpus", required=False)
+@documents_option
 @click.option(
     "--systems",
     metavar="NAME,...",
-    help="Systems to run, such as longest,gre-5,svm,relations-20; whole and bag are always added.  "
-    "[default: all]",
+    help="Systems to run, such as longest,gre-5,svm,relations-20, and files of your own outputs, such as "
+    "mine.jsonl; whole and bag are always added.  [default: all]",
 )
 @click.option(
     "--clusters",
@@ -44,18 +61,20 @@ from relextract.resources.errors import InputError, notice
 )
 @click.option("--end-to-end", is_flag=True, help="Start from raw words, and score the decisions found.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the models, folds and resampling.")
+@format_option
 @click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
-    default="text",
-    help="What to print.",
-)
-@click.option(
-    "-o", "--output", metavar="DIR", help="Also write results.{md,tex,csv,json} and each <system>.jsonl here."
+    "-o",
+    "--output",
+    metavar="DIR",
+    help="Also write results.{md,tex,csv,json}, documents.jsonl and each <system>.jsonl here.",
 )
 def command(
-    corpus: str | None, end_to_end: bool, format_name: str, output: str | None, **options: Any
+    corpus: str | None,
+    documents: str | None,
+    end_to_end: bool,
+    format_name: str,
+    output: str | None,
+    **options: Any,
 ) -> None:
     """Compare summarization systems with the gold abstracts.
 
@@ -68,6 +87,8 @@ def command(
       relextract evaluate ami -o results
       relextract evaluate ami --clusters lda --systems longest,relations
       relextract evaluate ICSI_plus_NXT.zip --split Bmr --format markdown
+      relextract evaluate ami --systems relations,mine.jsonl --against relations
+      relextract evaluate --documents decisions.csv
       relextract evaluate ami --end-to-end --split test
     """
     from relextract.corpora.loading import corpus_paths
@@ -75,12 +96,12 @@ def command(
     from relextract.resources.outputs import check_output
 
     if end_to_end:
-        _refuse_stage_options(options)
+        _refuse_stage_options({**options, "documents": documents})
     if output is not None:
-        inputs = corpus_paths(corpus)
+        inputs = corpus_paths(corpus if documents is None else documents)
         # A system's summaries are saved as <system>.jsonl.
         check_output(output, inputs, files=[*RESULT_FILES, *(p.name for p in inputs if p.suffix == ".jsonl")])
-    if corpus is None:
+    if corpus is None and documents is None:
         notice("no corpus named: using the bundled example corpus of model-written meetings")
     results: Results
     if end_to_end:
@@ -90,11 +111,24 @@ def command(
     else:
         from relextract.evaluation import evaluate
 
-        results = evaluate(corpus, **options)
-    # Printed first, so that a full disk does not cost the figures too.
-    click.echo(results.render(format_name), nl=False)
-    if output is not None:
-        results.save(output)
+        results = evaluate(corpus_or_documents(corpus, documents), **options)
+    # A closed pipe must not cost the files, nor a full disk the printed figures.
+    try:
+        if output is not None:
+            results.save(output)
+    finally:
+        click.echo(results.render(format_name), nl=False)
+
+
+def corpus_or_documents(corpus: str | None, documents: str | None) -> "Corpus | str | None":
+    """What CORPUS or --documents names."""
+    if documents is None:
+        return corpus
+    if corpus is not None:
+        raise click.UsageError("give CORPUS or --documents, not both")
+    from relextract.corpora import read_documents
+
+    return read_documents(documents)
 
 
 def _refuse_stage_options(options: dict[str, Any]) -> None:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from relextract.evaluation.ablation import ablate
+    from relextract.evaluation.ablation_results import Ablation
     from relextract.evaluation.comparison import Comparison
     from relextract.evaluation.summaries import evaluate
     from relextract.metrics.clustering import score_clusters
@@ -16,11 +18,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "METRICS",
+    "Ablation",
     "Comparison",
     "Rouge",
     "RougeReport",
     "Score",
     "Scores",
+    "ablate",
     "content_stems",
     "evaluate",
     "score_clusters",
@@ -32,6 +36,8 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
+        "evaluation.ablation": ["ablate"],
+        "evaluation.ablation_results": ["Ablation"],
         "evaluation.comparison": ["Comparison"],
         "evaluation.summaries": ["evaluate"],
         "metrics.clustering": ["score_clusters"],

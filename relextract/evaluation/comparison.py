@@ -6,14 +6,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from relextract.evaluation.own_outputs import DOCUMENTS, document_records
 from relextract.evaluation.paper import PaperRow
 from relextract.evaluation.results import Results
+from relextract.metrics.bootstrap import p_cell
 from relextract.metrics.clustering import ClusteringScores
 from relextract.metrics.faithfulness import Measures
 from relextract.metrics.rouge import Rouge
 from relextract.metrics.scores import RESAMPLES, Scores
 from relextract.records.documents import Summary
-from relextract.resources.atomic import write_atomically
 from relextract.resources.tables import Table, percent
 
 _TRAINED_MARK = "(seen)"
@@ -34,7 +35,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class Row:
-    """One system's results. `p_values`, by metric, is empty for the other side of the paired test."""
+    """One system's results. `p_values`, by metric, is empty for the other side of the paired test.
+
+    `missing` names the documents that a file of outputs lacks.
+    """
 
     system: str
     scores: Scores
@@ -42,12 +46,14 @@ class Row:
     measures: Measures
     paper: PaperRow | None
     meetings_trained_on: int
+    missing: tuple[str, ...] = ()
 
     def to_json(self, seed: int) -> dict[str, Any]:
         scores = self.scores.to_json(seed=seed)
         return {
             "system": self.system,
             "meetings_trained_on": self.meetings_trained_on,
+            "missing": list(self.missing),
             "scores": {
                 metric: {**values, "p_value": self.p_values.get(metric)} for metric, values in scores.items()
             },
@@ -77,11 +83,16 @@ class Section:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Results):
-    """The first section is the headline. There is a second where some meetings were trained on."""
+    """The first section is the headline. There is a second where some meetings were trained on.
+
+    `sources` are the files of the systems that were read from one. `save` also writes `documents.jsonl`,
+    each `<system>.jsonl` and, on true clusters, `references.txt`.
+    """
 
     settings: Settings
     sections: tuple[Section, ...]
     summaries: Mapping[str, tuple[Summary, ...]] = field(repr=False)
+    sources: Mapping[str, Path] = field(default_factory=dict)
 
     def __getitem__(self, system: str) -> Row:
         """A system's row of the headline section."""
@@ -117,15 +128,19 @@ class Comparison(Results):
             for row in section.rows
         ]
 
-    def save(self, folder: str | Path) -> None:
-        """Write the results, each `<system>.jsonl`, and on true clusters the aligned `references.txt`."""
+    def _files(self, folder: Path) -> dict[str, str]:
+        """Beside the results: the documents, each system's summaries and the references, line for line."""
+        documents = [summary.document for summary in self.summaries[self.settings.against]]
+        # A `System` may itself be named "documents"; its summaries then keep that file.
+        lines = {DOCUMENTS: document_records(documents)}
         for system, summaries in self.summaries.items():
-            lines = (json.dumps(summary.to_json()) + "\n" for summary in summaries)
-            write_atomically(Path(folder) / f"{system}.jsonl", "".join(lines))
-        golds = [summary.document.gold for summary in self.summaries[self.settings.against]]
-        if references := "".join(" ".join(gold.text.split()) + "\n" for gold in golds if gold):
-            write_atomically(Path(folder) / "references.txt", references)
-        super().save(folder)
+            source = self.sources.get(system)
+            if source is None or source.resolve() != (folder / f"{system}.jsonl").resolve():
+                lines[system] = [summary.to_json() for summary in summaries]
+        files = {f"{name}.jsonl": "".join(json.dumps(r) + "\n" for r in rows) for name, rows in lines.items()}
+        if references := "".join(" ".join(d.gold.text.split()) + "\n" for d in documents if d.gold):
+            files["references.txt"] = references
+        return files | super()._files(folder)
 
     def _tables(self, section: Section) -> list[Table]:
         settings, sizes = self.settings, section.sizes
@@ -165,6 +180,11 @@ class Comparison(Results):
                 f"{_TRAINED_MARK}: the system, or the encoder that made its clusters, was trained on up to "
                 f"{seen} of these {section.sizes['meetings']} meetings, so the score overstates it."
             )
+        notes += [
+            f"{row.system} lacks {len(row.missing)} of {row.scores.candidates} documents, which score 0."
+            for row in section.rows
+            if row.missing
+        ]
         return Table(title, header, rows, notes)
 
 
@@ -174,8 +194,7 @@ def _label(row: Row) -> str:
 
 def _rouge_cells(row: Row, seed: int) -> list[str]:
     def p_value(metric: str) -> str:
-        value = row.p_values.get(metric)
-        return "-" if value is None else "<.001" if value < 0.001 else f"{value:.3f}".removeprefix("0")
+        return p_cell(row.p_values.get(metric))
 
     scores, intervals = row.scores, row.scores.intervals(seed=seed)
     paper_1, paper_2, paper_su4 = (f"{value:.1f}" for value in row.paper[2:]) if row.paper else "---"
@@ -226,4 +245,5 @@ def _flat(row: Row, seed: int) -> dict[str, Any]:
         columns = {**values, "f_low": low, "f_high": high}
         flat |= {f"{metric.replace('-', '_')}_{name}": value for name, value in columns.items()}
     paper = nested["paper"] or dict.fromkeys(PaperRow._fields)
-    return {**flat, **asdict(row.measures), **{f"paper_{name}": value for name, value in paper.items()}}
+    flat |= {**asdict(row.measures), **{f"paper_{name}": value for name, value in paper.items()}}
+    return {**flat, "missing": len(row.missing)}

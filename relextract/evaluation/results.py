@@ -1,4 +1,4 @@
-"""Results in the five formats of `relextract evaluate`, and the folder that they are written to."""
+"""Results in the five formats of `evaluate` and `ablate`, and the folder that they are written to."""
 
 import csv
 import io
@@ -7,13 +7,13 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from relextract.resources.atomic import write_atomically
+from relextract.evaluation.result_folder import write_results
 from relextract.resources.errors import check_choice
 from relextract.resources.tables import Table
 
 _SUFFIXES = {"markdown": "md", "latex": "tex", "csv": "csv", "json": "json"}
 FORMATS = ("text", *_SUFFIXES)
-RESULT_FILES = (*(f"results.{suffix}" for suffix in _SUFFIXES.values()), "references.txt")
+RESULT_FILES = (*(f"results.{suffix}" for suffix in _SUFFIXES.values()), "references.txt", "documents.jsonl")
 
 
 class Results(ABC):
@@ -56,9 +56,14 @@ class Results(ABC):
         return "\n\n".join([*map(write, self.tables()), frame.format(signature)]) + "\n"
 
     def save(self, folder: str | Path) -> None:
-        """Write `results.md`, `results.tex`, `results.csv` and `results.json`."""
-        for format, suffix in _SUFFIXES.items():
-            write_atomically(Path(folder) / f"results.{suffix}", self.render(format))
+        """Write `results.md`, `results.tex`, `results.csv` and `results.json`.
+
+        A file of such a name that is not as relextract wrote it is kept as NAME.bak, with a notice.
+        """
+        write_results(folder, self._files(Path(folder)))
+
+    def _files(self, folder: Path) -> dict[str, str]:
+        return {f"results.{suffix}": self.render(format) for format, suffix in _SUFFIXES.items()}
 
     def __str__(self) -> str:
         return self.render()
@@ -70,9 +75,8 @@ class Results(ABC):
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return round(value, 6)
-    # A spreadsheet would run a series named "=..." as a formula.
-    return (
-        f"'{value}"
-        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        else value
-    )
+    if not isinstance(value, str):
+        return value
+    # A series' name must not drive the terminal, nor run as a formula in a spreadsheet.
+    text = "".join(character if character.isprintable() else " " for character in value)
+    return f"'{text}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else text

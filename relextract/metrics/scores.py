@@ -54,7 +54,7 @@ class Scores:
 
     def mean(self, metric: str = "rouge-1") -> Score:
         """Precision and recall averaged over items, and their harmonic mean, as in Wang and Cardie."""
-        return Score(*_averages(self._statistics(metric).sum(0)).tolist())
+        return Score(*averages(statistics(self, metric).sum(0)).tolist())
 
     def mean_item_f(self, metric: str = "rouge-1") -> float:
         """The mean of the items' own F, which is what Perl prints."""
@@ -69,20 +69,20 @@ class Scores:
         size = len(self.groups)
         if size < 2:
             return None
-        statistics, generator = self._statistics(metric), _generator(seed)
-        totals = [statistics[generator.integers(size, size=size)].sum(0) for _ in range(resamples)]
-        lows, highs = np.percentile(_averages(np.array(totals)), [2.5, 97.5], axis=0).tolist()
+        table, random = statistics(self, metric), generator(seed)
+        totals = [table[random.integers(size, size=size)].sum(0) for _ in range(resamples)]
+        lows, highs = np.percentile(averages(np.array(totals)), [2.5, 97.5], axis=0).tolist()
         return dict(zip(Score._fields, zip(lows, highs, strict=True), strict=True))
 
     def p_value(self, other: "Scores", metric: str = "rouge-1", *, seed: int = 0) -> float:
         """The two-sided paired randomization test of equal F: each group's two results swap at random."""
         if self.groups != other.groups:
             raise InputError("a paired test needs both systems' scores on the same meetings")
-        ours, theirs = self._statistics(metric), other._statistics(metric)
+        ours, theirs = statistics(self, metric), statistics(other, metric)
 
         def gaps(swapped: NDArray[np.int64]) -> Floats:
             moved = swapped @ (theirs - ours)
-            return np.abs(_averages(ours.sum(0) + moved)[:, 2] - _averages(theirs.sum(0) - moved)[:, 2])
+            return np.abs(averages(ours.sum(0) + moved)[:, 2] - averages(theirs.sum(0) - moved)[:, 2])
 
         observed = abs(self.mean(metric).f - other.mean(metric).f)
         as_large = sum(int((gaps(batch) >= observed - 1e-12).sum()) for batch in self._swaps(seed))
@@ -99,18 +99,19 @@ class Scores:
             for metric in METRICS
         }
 
-    def _statistics(self, metric: str) -> Floats:
-        """[group, 4]: summed precision, summed recall, candidates, references."""
-        return np.concatenate([self.sums[:, _position(metric), :2], self.counts], axis=1)
-
     def _swaps(self, seed: int) -> Iterator[NDArray[np.int64]]:
         """`SWAPS` rows of a 0 or 1 for each group, in batches that keep memory small."""
-        generator = _generator(seed)
+        random = generator(seed)
         for done in range(0, SWAPS, 1000):
-            yield generator.integers(2, size=(min(1000, SWAPS - done), len(self.groups)))
+            yield random.integers(2, size=(min(1000, SWAPS - done), len(self.groups)))
 
 
-def _averages(totals: Floats) -> Floats:
+def statistics(scores: Scores, metric: str) -> Floats:
+    """[group, 4]: summed precision, summed recall, candidates, references."""
+    return np.concatenate([scores.sums[:, _position(metric), :2], scores.counts], axis=1)
+
+
+def averages(totals: Floats) -> Floats:
     """From summed statistics [..., 4] to precision, recall and F [..., 3]."""
     means = totals[..., :2] / np.maximum(totals[..., 2:], 1)
     harmonic = 2 * means.prod(-1, keepdims=True) / np.maximum(means.sum(-1, keepdims=True), 1e-300)
@@ -122,5 +123,6 @@ def _position(metric: str) -> int:
     return METRICS.index(metric)
 
 
-def _generator(seed: int) -> np.random.Generator:
+def generator(seed: int) -> np.random.Generator:
+    """A generator of its own, for any whole number."""
     return np.random.default_rng(seed % 2**64)
