@@ -1,43 +1,32 @@
 """Turns a file's bytes into text, or says what kind of file it is instead."""
 
-import codecs
 import re
 import unicodedata
+from pathlib import PurePath
+
+import filetype
+from charset_normalizer import from_bytes
 
 from relextract.resources.errors import InputError, notice
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_TRANSCRIBE = "audio or video, not a transcript; transcribe it first (with Whisper, for example)"
-_OTHER_FILES = (
-    (
-        rb"ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|RIFF....(?:WAVE|AVI )|FORM....AIF|\0...ftyp|\x1aE\xdf\xa3"
-        rb"|\xff[\xfb\xfa\xf3\xf2\xf1\xf9\xe3]|#!AMR|0&\xb2u|caff\0",
-        _TRANSCRIBE,
-    ),
-    (rb"%PDF-", "a PDF; export the transcript as Word or text, or copy its text into a .txt file"),
-    (rb"\{\\rtf", "rich text (RTF); save it as .docx or plain text"),
-    (
-        rb"\xd0\xcf\x11\xe0",
-        "an old or password-protected Office file; save it as .docx or CSV, with no password",
-    ),
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP", "an image, not a transcript"),
-    (
-        rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
-        "a compressed file; unpack it first",
-    ),
-)
-_MEDIA_SUFFIXES = (
-    *(".mp3", ".wav", ".m4a", ".flac", ".ogg", ".opus", ".aac", ".wma", ".aiff"),
-    *(".mp4", ".mov", ".mkv", ".webm", ".avi", ".wmv"),
-)
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+# Of those that fit, these win: a few bytes of any text also make sense as Chinese in UTF-16.
+_PREFERRED = {"utf_8": -2, "cp1252": -1}
+# Symbols and accents count as noise, so real text exceeds the default of 0.2. UTF-16 read as bytes scores 4.
+_MOST_NOISE = 2.5
+_RECORDING = "audio or video, not a transcript; transcribe it first (with Whisper, for example)"
+_OFFICE = "an old, damaged or password-protected Office file; save it as .docx or CSV, with no password"
+# By extension, or else by the first part of the MIME type.
+_ADVICE = {
+    **dict.fromkeys(("audio", "video"), _RECORDING),
+    **dict.fromkeys(("doc", "docx", "xls", "xlsx", "ppt"), _OFFICE),
+    **dict.fromkeys(("gz", "bz2", "xz", "7z", "rar", "zst", "tar"), "a compressed file; unpack it first"),
+    "image": "an image, not a transcript",
+    "pdf": "a PDF; export the transcript as Word or text, or copy its text into a .txt file",
+    "rtf": "rich text (RTF); save it as .docx or plain text",
+}
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")
+_COLOURS = r"\x1b\[[\d;]{0,20}m"
 # Bounded, because normalising a long run of accents takes quadratic time.
 _NOT_ASCII = re.compile(r"[\0-\x7f]?[^\0-\x7f]{1,200}")
 _SAMPLE = 8192
@@ -45,11 +34,13 @@ _SAMPLE = 8192
 
 def refuse_other_files(head: bytes, name: str) -> None:
     """Raise an error that says what to do instead, if a file that starts so cannot be a transcript."""
-    for signature, description in _OTHER_FILES:
-        if re.match(signature, head, re.DOTALL):
-            raise InputError(f"{name}: this is {description}")
-    if name.lower().endswith(_MEDIA_SUFFIXES):
-        raise InputError(f"{name}: this is {_TRANSCRIBE}")
+    by_name = filetype.get_type(ext=PurePath(name).suffix[1:].lower())
+    # Signatures are short: "BMW: ..." starts as a bitmap does. So text is believed to be text.
+    binary = _CONTROLS.search(head.decode("latin-1")) is not None and not head.startswith(b"PK")
+    for kind, certain in ((head and filetype.guess(head), ("pdf", "rtf")), (by_name, ("audio", "video"))):
+        for key in (kind.extension, kind.mime.partition("/")[0]) if kind else ():
+            if key in _ADVICE and (binary or key in certain):
+                raise InputError(f"{name}: this is {_ADVICE[key]}")
 
 
 def check_encoding(encoding: str) -> None:
@@ -61,32 +52,15 @@ def check_encoding(encoding: str) -> None:
 
 
 def decode(data: bytes, name: str, encoding: str | None) -> str:
-    """Decode by byte-order mark, then UTF-8, then Windows-1252. Lines end in a line feed."""
-    stated = encoding or next((codec for mark, codec in _MARKS if data.startswith(mark)), None) or _wide(data)
-    guessed = False
-    try:
-        text = data.decode(stated or "utf-8")
-    except UnicodeDecodeError as error:
-        read = data[: error.start].decode(stated or "utf-8", "replace")
-        line = read.count("\n") + 1
-        if error.end == len(data) and read and (stated or not read.isascii()):
-            notice(f"{name}: line {line}: the file seems cut off in the middle of a character")
-            text = read
-        elif stated:
-            raise InputError(
-                f"{name}: line {line}: not valid {stated} text; give the right encoding"
-            ) from None
-        else:
-            text, guessed = _windows_text(data), True
-    except ValueError as error:
-        raise InputError(f"{name}: not valid {stated} text ({error})") from None
+    """Decode as `encoding`, or as whichever of the UTFs and Windows-1252 fits. Lines end in a line feed."""
+    text, assumed = (_as_stated(data, name, encoding), None) if encoding else _as_detected(data, name)
     text = text.rstrip("\x1a")
     sample = text[:_SAMPLE]
-    if len(_CONTROLS.findall(sample)) > max(2, len(sample) // 50) or (guessed and "\0" in sample):
+    if len(_CONTROLS.findall(sample)) > max(2, len(sample) // 50):
         raise InputError(f"{name}: this is a binary file, not a transcript")
-    if guessed:
-        notice(f"{name}: not UTF-8, so read as Windows-1252; if letters look wrong, give the encoding")
-    text, controls = _CONTROLS.subn("", _COLOURS.sub("", text))
+    if assumed:
+        notice(f"{name}: not UTF-8, so read as {assumed}; if letters look wrong, give the encoding")
+    text, controls = _CONTROLS.subn("", re.sub(_COLOURS, "", text))
     if controls:
         notice(f"{name}: skipped {controls} control character{'s' * (controls > 1)}")
     for line_end in ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c"):
@@ -94,28 +68,31 @@ def decode(data: bytes, name: str, encoding: str | None) -> str:
     return text.replace("\ufeff", "")
 
 
+def _as_stated(data: bytes, name: str, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise InputError(f"{name}: line {line}: not valid {encoding} text; give the right encoding") from None
+    except ValueError as error:
+        raise InputError(f"{name}: not valid {encoding} text ({error})") from None
+
+
+def _as_detected(data: bytes, name: str) -> tuple[str, str | None]:
+    """The text, and the name of its encoding if that is a guess."""
+    matches = from_bytes(re.sub(_COLOURS.encode(), b"", data), cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
+    match = min(matches, key=lambda match: _PREFERRED.get(match.encoding, 0), default=None)
+    if match is None:
+        raise InputError(
+            f"{name}: this is a binary file, or text that is cut off or neither Unicode nor Windows-1252; "
+            "if it is text, give the encoding"
+        )
+    shown = "Windows-1252" if match.encoding == "cp1252" else match.encoding.upper().replace("_", "-")
+    return str(match), None if match.bom or match.encoding == "utf_8" else shown
+
+
 def composed(text: str) -> str:
     """The text with each accent joined to its letter, so that one name has one spelling."""
     if text.isascii():
         return text
     return _NOT_ASCII.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
-
-
-def _wide(data: bytes) -> str | None:
-    """UTF-16 with no mark shows as a zero in every other byte."""
-    even, odd = data[:_SAMPLE:2], data[1:_SAMPLE:2]
-    for zeros, others, codec in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if zeros.count(0) > 0.6 * len(zeros) and others.count(0) < 0.05 * len(others):
-            return codec
-    return None
-
-
-def _windows_text(data: bytes) -> str:
-    """Windows-1252, but for lines that are valid UTF-8: files edited in two programs mix them."""
-    lines = []
-    for line in data.splitlines(keepends=True):
-        try:
-            lines.append(line.decode("utf-8"))
-        except UnicodeDecodeError:
-            lines.append(line.decode("cp1252", "replace"))
-    return "".join(lines)

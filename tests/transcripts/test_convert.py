@@ -1,5 +1,6 @@
 """The command, bad input and folders."""
 
+import gzip
 import json
 import random
 from pathlib import Path
@@ -66,6 +67,11 @@ BAD_FILES = {
     "zeros.vtt": (bytes(3000), "binary"),
     "sound.vtt": (b"RIFF\x24\0\0\0WAVEfmt ", "transcribe it first"),
     "sound.m4a": (b"\x01\x02\x03", "transcribe it first"),
+    "film.txt": (b"\0\0\0\x18ftypmp42\0\0\0\0mp42isom", "transcribe it first"),
+    "song": (b"ID3\x04\0\0\0\0\0\x23", "transcribe it first"),
+    "picture.txt": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "an image"),
+    "packed.vtt": (gzip.compress(b"WEBVTT\n"), "unpack it first"),
+    "locked.docx": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "password"),
     "paper.txt": (b"%PDF-1.7\n", "a PDF"),
     "rich.txt": (rb"{\rtf1 Hello}", "save it as .docx"),
     "old.doc": (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as .docx"),
@@ -104,13 +110,31 @@ def test_limits(monkeypatch, limit):
         read_transcript(SAMPLES / "otter.txt")
 
 
-def test_mixed_and_cut_encodings(read):
-    assert read("Inés: Sí.\n".encode() + "Zoë: Non.\n".encode("cp1252")).turns == [
-        ("Inés", "Sí."),
-        ("Zoë", "Non."),
-    ]
-    assert "cut off" in read("Inés: Sí".encode()[:-1]).notices
-    assert "cut off" in read("Inés: Sí".encode("utf-16")[:-1]).notices
+@pytest.mark.parametrize("text", ["Ana: €5\n", "Inés: Sí.", "Ana: It’s £5 – or less.\n" * 500])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_usual_encodings_are_found_and_a_guess_is_reported(read, text, encoding):
+    reading = read(text.encode(encoding))
+    assert reading.turns == read(text, encoding="utf-8").turns
+    assert ("read as Windows-1252" in reading.notices) == (encoding == "cp1252")
+
+
+def test_text_in_no_usual_encoding_asks_for_one(read):
+    with pytest.raises(InputError, match="give the encoding"):
+        read("Inés: Sí".encode("utf-16")[:-1])
+    assert "give the encoding" in read("田中: はい、そうです。".encode("sjis")).notices
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Đức: Đồng ý sửa mái.", "राम: हाँ ठीक है।", "ก: ใช่ครับ", "Jo: 👍👍 ½ §§ ©", "José: ÉÉ àéîõü ½ ¼ §§ ©"],
+)
+def test_short_utf8_of_any_script_is_utf8(read, text):
+    assert read(text).turns == [tuple(text.split(": "))]
+
+
+@pytest.mark.parametrize("speaker", ["BMW", "MZ", "ID3", "GIFT AID"])
+def test_text_that_starts_like_a_binary_file_is_read(read, speaker):
+    assert read(f"{speaker}: We agree.\n").turns == [(speaker, "We agree.")]
 
 
 def test_folder_is_searched_in_order_with_one_notice(tmp_path):
