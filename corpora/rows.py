@@ -16,6 +16,7 @@ from relextract.resources.errors import InputError
 
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{\s*"|\[\s*"|"))')
 _DELIMITERS = ",\t;"
+_NO_DELIMITER = "\x1f"
 
 
 class Row(NamedTuple):
@@ -27,13 +28,18 @@ class Row(NamedTuple):
 
 def read_file(path: str | Path) -> str:
     """A file's text, with line feeds. The string "-" is standard input."""
+    return decode(read_bytes(path), str(path), None)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """As `read_file`, before decoding."""
     try:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot read: {error.strerror or error}") from error
     if data.startswith(b"PK\3\4"):
         raise InputError(f"{path}: this is a workbook or a zip, not a text file; save it as CSV")
-    return decode(data, str(path), None)
+    return data
 
 
 def is_json(text: str, name: str) -> bool:
@@ -96,7 +102,8 @@ def _header(text: str, known: Collection[str]) -> tuple[int, str, list[str]]:
         for delimiter in _DELIMITERS
     }
     delimiter = max(splits, key=lambda d: (sum(name in known for name in splits[d]), len(splits[d])))
-    return skipped, delimiter, splits[delimiter]
+    # In a single column, commas are text.
+    return skipped, delimiter if len(splits[delimiter]) > 1 else _NO_DELIMITER, splits[delimiter]
 
 
 def _records(body: str, delimiter: str, name: str, first: int) -> list[tuple[int, list[str]]]:

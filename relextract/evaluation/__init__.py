@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from relextract.metrics.clustering import score_clusters
     from relextract.metrics.matching import score_summaries
     from relextract.metrics.rouge import METRICS, Rouge, Score
+    from relextract.metrics.rouge_comparison import RougeComparison, compare_files
     from relextract.metrics.rouge_files import RougeReport, score_files
     from relextract.metrics.scores import Scores
     from relextract.text.stems import content_stems
@@ -21,10 +22,12 @@ __all__ = [
     "Ablation",
     "Comparison",
     "Rouge",
+    "RougeComparison",
     "RougeReport",
     "Score",
     "Scores",
     "ablate",
+    "compare_files",
     "content_stems",
     "evaluate",
     "score_clusters",
@@ -43,6 +46,7 @@ __getattr__ = lazy_exports(
         "metrics.clustering": ["score_clusters"],
         "metrics.matching": ["score_summaries"],
         "metrics.rouge": ["METRICS", "Rouge", "Score"],
+        "metrics.rouge_comparison": ["RougeComparison", "compare_files"],
         "metrics.rouge_files": ["RougeReport", "score_files"],
         "metrics.scores": ["Scores"],
         "text.stems": ["content_stems"],

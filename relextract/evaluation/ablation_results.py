@@ -76,7 +76,7 @@ class Ablation(Results):
         return records
 
     def plot(self, metric: str = "rouge-1") -> "Figure":
-        """Each variant's change from the full model with its interval, in grey where that includes 0."""
+        """Each variant's change from the full model with its interval, in grey unless p is under 0.05."""
         try:
             from matplotlib.figure import Figure
         except ImportError as error:

@@ -21,8 +21,8 @@ class Difference(NamedTuple):
 
     @property
     def significant(self) -> bool:
-        """Whether the interval excludes 0."""
-        return self.interval is not None and (self.interval[0] > 0 or self.interval[1] < 0)
+        """Whether p is under 0.05, and so the interval excludes 0."""
+        return self.p_value is not None and self.p_value < 0.05
 
 
 def mean_f(runs: Sequence[Scores], metric: str = "rouge-1") -> float:
@@ -55,7 +55,9 @@ def difference(
     changes = changes.round(12)
     # The smallest level at which the percentile interval would exclude 0.
     beyond = int(min((changes <= 0).sum(), (changes >= 0).sum()))
-    return Difference(change, _percentiles(changes), min(1.0, 2 * (beyond + 1) / (resamples + 1)))
+    # Equal systems agree in sign on all n groups twice in 2^n times, so p cannot be less.
+    p_value = max(2 * (beyond + 1) / (resamples + 1), 2 * 0.5 ** len(ours[0].groups))
+    return Difference(change, _percentiles(changes), min(1.0, p_value))
 
 
 def _resampled(runs: Sequence[Scores], metric: str, seed: int, resamples: int) -> Floats:

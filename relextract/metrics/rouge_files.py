@@ -1,9 +1,5 @@
-"""`relextract rouge` as a function: line-aligned text files or JSON Lines, scored item by item."""
+"""`relextract rouge` as a function: files of candidates and references, scored item by item."""
 
-import codecs
-import json
-import re
-import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,15 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from relextract.metrics.rouge import METRICS, Rouge, Score
+from relextract.metrics.rouge_items import Item, read_aligned
 from relextract.metrics.scores import RESAMPLES, Scores
+from relextract.metrics.sentences import sentences
 from relextract.resources.errors import InputError, notice
 from relextract.resources.progress import progress
 from relextract.resources.tables import columns
 from relextract.text.stems import ascii_words
-
-_CANDIDATE_KEYS = ("candidate", "prediction", "summary", "text")
-_REFERENCE_KEYS = ("references", "reference", "summary", "text")
-_NAMING_KEYS = ("id", "meeting", "decision")
 
 
 @dataclass(frozen=True)
@@ -57,12 +51,6 @@ class RougeReport:
         return "\n".join([*columns(rows), "", self.signature])
 
 
-@dataclass(frozen=True)
-class _Line:
-    texts: tuple[str, ...]
-    names: dict[str, str] = field(default_factory=dict)
-
-
 def score_files(
     candidates: str | Path,
     *references: str | Path,
@@ -70,113 +58,78 @@ def score_files(
     seed: int = 0,
     resamples: int = RESAMPLES,
 ) -> RougeReport:
-    """Score line n of `candidates` against line n of every reference file. "-" is standard input.
+    """Score item n of `candidates` against item n of every reference file. "-" is standard input.
 
-    Intervals resample meetings if every candidate is a JSON object that names one, else lines.
+    Files are lines of text, JSON Lines, JSON arrays, CSV or TSV. Intervals resample meetings if every
+    candidate names one, else items.
     """
+    return score_systems([candidates], references, rouge or Rouge(), seed, resamples)[0]
+
+
+def score_systems(
+    candidates: Sequence[str | Path],
+    references: Sequence[str | Path],
+    rouge: Rouge,
+    seed: int,
+    resamples: int,
+) -> list[RougeReport]:
+    """A report for each file of candidates, all with their items grouped alike."""
     if not references:
         raise InputError("ROUGE needs at least one file of references")
-    rouge = rouge or Rouge()
-    written = _read(candidates, _CANDIDATE_KEYS)
-    for number, line in enumerate(written, 1):
-        if len(line.texts) != 1:
-            raise InputError(f"{candidates}, line {number}: a candidate is one text, not a list of them")
-    wanted = _aligned_references(written, candidates, references)
-    items = tuple(
-        rouge.score(line.texts[0], texts)
-        for line, texts in progress(zip(written, wanted, strict=True), "scoring", len(written))
-    )
+    systems, wanted = read_aligned(candidates, references)
+    scored = [
+        tuple(
+            _score(rouge, *pair) for pair in progress(zip(items, wanted, strict=True), "scoring", len(items))
+        )
+        for items in systems
+    ]
     if blank := sum(not any(rouge.tokenize(text) for text in texts) for texts in wanted):
-        notice(f"{blank} of {len(items)} items score 0 because no word of their references is counted")
+        notice(f"{blank} of {len(wanted)} items score 0 because no word of their references is counted")
+    if not rouge.split_sentences:
+        _notice_unsplit(
+            [[*texts, *(items[n].texts[0] for items in systems)] for n, texts in enumerate(wanted)]
+        )
 
-    by_meeting = all("meeting" in line.names for line in written)
-    groups: defaultdict[str, list[dict[str, Score]]] = defaultdict(list)
-    for number, (line, item) in enumerate(zip(written, items, strict=True)):
-        groups[line.names["meeting"] if by_meeting else str(number)].append(item)
-    scores = Scores.collect(list(groups), groups.values(), [(len(g), len(g)) for g in groups.values()])
+    named = next((items for items in systems if all("meeting" in item.names for item in items)), None)
+    groups: defaultdict[str, list[int]] = defaultdict(list)
+    for number in range(len(wanted)):
+        groups[named[number].names["meeting"] if named else str(number)].append(number)
     counts = {len(texts) for texts in wanted}
     signature = rouge.signature(
         references=counts.pop() if len(counts) == 1 else "varying",
-        items=len(items),
-        bootstrap=f"{resamples}x{'meetings' if by_meeting else 'items'}",
+        items=len(wanted),
+        bootstrap=f"{resamples}x{'meetings' if named else 'items'}",
         seed=seed,
     )
-    return RougeReport(scores, items, signature, seed, resamples)
-
-
-def _aligned_references(
-    written: Sequence[_Line], candidates: str | Path, paths: Sequence[str | Path]
-) -> list[list[str]]:
-    wanted: list[list[str]] = [[] for _ in written]
-    for path in paths:
-        lines = _read(path, _REFERENCE_KEYS)
-        if len(lines) != len(written):
-            raise InputError(
-                f"the files differ in length: {candidates} has {len(written)} lines and {path} has "
-                f"{len(lines)}; they must have one line for each item"
-            )
-        for number, (candidate, line, texts) in enumerate(zip(written, lines, wanted, strict=True), 1):
-            for key in sorted(candidate.names.keys() & line.names.keys()):
-                if candidate.names[key] != line.names[key]:
-                    raise InputError(
-                        f"{path}, line {number}: its {key} is {line.names[key]!r} but the candidate's is "
-                        f"{candidate.names[key]!r}; the files must be in the same order"
-                    )
-            texts.extend(line.texts)
-    # A blank stands for "no further reference" when items have unequal numbers of them.
-    return [[text for text in texts if text.strip()] or [""] for texts in wanted]
-
-
-def _read(path: str | Path, keys: Sequence[str]) -> list[_Line]:
-    # str.splitlines would also break at form feeds and U+2028, and shift every later line.
-    rows = re.split(r"\r\n|\r|\n", _decode(path))
-    if not rows[-1]:
-        rows.pop()
-    is_json = Path(path).suffix.lower() in (".jsonl", ".ndjson", ".json") or (
-        bool(rows) and re.match(r'\s*\{\s*"', rows[0]) is not None
-    )
-    while is_json and rows and not rows[-1].strip():
-        rows.pop()
-    if not rows:
-        raise InputError(f"{path}: the file is empty")
-    lines = [
-        _parse(row, keys, f"{path}, line {number}") if is_json else _Line((row,))
-        for number, row in enumerate(rows, 1)
+    sizes = [(len(group), len(group)) for group in groups.values()]
+    return [
+        RougeReport(
+            Scores.collect(list(groups), ([items[n] for n in group] for group in groups.values()), sizes),
+            items,
+            signature,
+            seed,
+            resamples,
+        )
+        for items in scored
     ]
-    texts = [text for line in lines for text in line.texts]
-    if foreign := sum(any(map(str.isalpha, text)) and not ascii_words(text) for text in texts):
-        notice(f"{path}: ROUGE reads only a-z and 0-9, so {foreign} of its texts count as empty")
-    return lines
 
 
-def _decode(path: str | Path) -> str:
+def _score(rouge: Rouge, candidate: Item, references: Sequence[str]) -> dict[str, Score]:
     try:
-        data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot read: {error.strerror or error}") from error
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 text (byte {error.start}); save it as UTF-8") from error
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file")
-    return text
+        return rouge.score(candidate.texts[0], references)
+    except InputError as error:
+        raise InputError(f"{candidate.place}: {error}") from None
 
 
-def _parse(row: str, keys: Sequence[str], place: str) -> _Line:
-    try:
-        value = json.loads(row)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{place}: not JSON Lines, which has one whole JSON value on each line") from error
-    names = {}
-    if isinstance(value, dict):
-        names = {key: str(value[key]) for key in _NAMING_KEYS if value.get(key) is not None}
-        key = next((key for key in keys if key in value), None)
-        if key is None:
-            raise InputError(f"{place}: no text: the object has none of the keys {', '.join(keys)}")
-        value = value[key]
-    texts = value if isinstance(value, list) else [value]
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError(f"{place}: the text must be a string or a list of strings")
-    return _Line(tuple(texts), names)
+def _notice_unsplit(items: Sequence[Sequence[str]]) -> None:
+    def count(text: str, *, split: bool) -> int:
+        return sum(bool(ascii_words(sentence)) for sentence in sentences(text, split=split))
+
+    # A text with tags or line breaks has been split by its author.
+    if unsplit := sum(
+        any(count(text, split=False) == 1 < count(text, split=True) for text in texts) for texts in items
+    ):
+        notice(
+            f"{unsplit} of {len(items)} items have several sentences on one line, which ROUGE-L takes as "
+            "one; most papers split them, as --split-sentences does"
+        )

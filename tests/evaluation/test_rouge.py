@@ -81,7 +81,7 @@ def test_named_meetings_are_resampled_whole(write):
 
 
 def test_lines_stay_aligned_whatever_the_encoding_and_line_ends(write):
-    candidates = write("c.txt", "red\u2028door\r\n\r\nroof\r\n".encode("utf-16"))
+    candidates = write("c.txt", "red\u2028\fdoor\r\n\r\nroof\r\n".encode("utf-16"))
     report = score_files(candidates, write("r.txt", "\ufeffred door\nbell\nroof"))
     assert [item["rouge-1"].f for item in report.items] == [1, 0, 1]
 
@@ -101,9 +101,10 @@ def test_text_that_rouge_cannot_read_is_reported(write):
     [
         ("c.txt", "one\ntwo\n", "differ in length"),
         ("c.txt", "", "empty"),
-        ("c.txt", b"caf\xe9\n", "not UTF-8"),
-        ("c.txt", b"a\0b\n", "not a text file"),
-        ("c.jsonl", '{"summary": \n', "line 1: not JSON Lines"),
+        ("c.txt", bytes(range(256)), "binary"),
+        ("c.csv", "number,body\n1,roof\n", "must name the column"),
+        ("c.csv", "id,summary\n2,roof\n", "same order"),
+        ("c.jsonl", '{"summary": \n', "c.jsonl: line 2"),
         ("c.jsonl", '{"other": "x"}\n', "none of the keys"),
         ("c.jsonl", '{"summary": null}\n', "must be a string"),
         ("c.jsonl", '["a", "b"]\n', "one text"),
