@@ -1,16 +1,25 @@
-"""relextract's own JSON: a meeting's utterances, with gold labels where it has them.
+"""relextract's own JSON: a meeting's utterances, with gold labels or a review where it has them.
 
 `meeting.schema.json` describes the format.
 """
 
-import datetime
 import json
 import re
 from dataclasses import fields
 from pathlib import PurePath
 from typing import Any
 
-from relextract.corpora.meeting import SECTIONS, SPLITS, AdjacencyPair, Meeting, SummarySentence, Utterance
+from relextract.corpora.json_record import JsonRecord
+from relextract.corpora.meeting import (
+    KINDS,
+    SPLITS,
+    AdjacencyPair,
+    Meeting,
+    Review,
+    SummarySentence,
+    Utterance,
+)
+from relextract.corpora.reviewed import DETAIL_KEYS, details_to_json, read_details, read_saved, section_of
 from relextract.resources.errors import InputError, check_choice, notice
 
 SCHEMA = 1
@@ -19,7 +28,7 @@ _ANNOTATIONS = ("role", "dialogue_act", "topic")
 # Characters that could drive a terminal, and that `json` leaves unescaped.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff]")
 _MEETING_KEYS = {"$schema", "schema", "id", "split", "series", "source", "title", "date", "attendees"}
-_MEETING_KEYS |= {"utterances", "summary", "adjacency_pairs", "extractive"}
+_MEETING_KEYS |= {"utterances", "summary", "dismissed", "saved", "adjacency_pairs", "extractive"}
 
 
 def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
@@ -27,12 +36,12 @@ def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
     data: dict[str, Any] = {"schema": SCHEMA, "id": meeting.id, **_present(meeting, "split", "series")}
     data |= heading_to_json(meeting)
     data["utterances"] = [u.to_json() | _present(u, *_ANNOTATIONS) for u in meeting.utterances]
+    review = meeting.review or Review()
     if meeting.labelled or meeting.summary:
-        data["summary"] = [
-            {"id": s.id, "section": s.section, "text": s.text, "utterances": list(s.utterances)}
-            | _present(s, "time")
-            for s in meeting.summary
-        ]
+        data["summary"] = [_sentence_to_json(sentence, review) for sentence in meeting.summary]
+    if review.dismissed:
+        data["dismissed"] = [_sentence_to_json(sentence, review) for sentence in review.dismissed]
+    data |= _present(review, "saved")
     if meeting.adjacency_pairs:
         data["adjacency_pairs"] = [
             {"source": pair.source, "target": pair.target, "type": pair.type}
@@ -41,6 +50,12 @@ def meeting_to_json(meeting: Meeting) -> dict[str, Any]:
     if meeting.extractive:
         data["extractive"] = list(meeting.extractive)
     return data
+
+
+def _sentence_to_json(sentence: SummarySentence, review: Review) -> dict[str, Any]:
+    data = {"id": sentence.id, "section": sentence.section, "text": sentence.text}
+    details = details_to_json(review.details[sentence.id], sentence) if sentence.id in review.details else {}
+    return {**data, "utterances": list(sentence.utterances), **_present(sentence, "time"), **details}
 
 
 def heading_to_json(meeting: Meeting) -> dict[str, Any]:
@@ -84,7 +99,7 @@ def _present(record: object, *names: str) -> dict[str, Any]:
 def meeting_from_json(data: object, name: str = "meeting") -> Meeting:
     """Check parsed JSON and build its meeting. `name` is the file, for messages and as the default id."""
     try:
-        meeting = _meeting(_Record(data, ""), PurePath(name).stem)
+        meeting = _meeting(JsonRecord(data, ""), PurePath(name).stem)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     # A misspelt "summary" would otherwise turn a labelled meeting into an unlabelled one unnoticed.
@@ -95,78 +110,15 @@ def meeting_from_json(data: object, name: str = "meeting") -> Meeting:
 
 def _unknown_keys(data: dict[str, Any]) -> list[str]:
     unknown = set(data) - _MEETING_KEYS
-    for member, record in (("utterances", Utterance), ("summary", SummarySentence)):
+    spoken = {field.name for field in fields(Utterance)}
+    summed = {field.name for field in fields(SummarySentence)} | DETAIL_KEYS
+    for member, known in (("utterances", spoken), ("summary", summed), ("dismissed", summed)):
         keys = {key for item in data.get(member) or () for key in item}
-        unknown |= {f"{member}[].{key}" for key in keys - {field.name for field in fields(record)}}
+        unknown |= {f"{member}[].{key}" for key in keys - known}
     return sorted(unknown)
 
 
-class _Record:
-    """A JSON object whose faults are reported with their place, such as `utterances[3].start`."""
-
-    def __init__(self, data: object, place: str) -> None:
-        if not isinstance(data, dict):
-            raise InputError(f"{place or 'the meeting'} must be a JSON object")
-        self.data: dict[str, Any] = data
-        self.place = f"{place}." if place else ""
-
-    def _wrong(self, key: str, expected: str) -> InputError:
-        found = f"not {str(self.data[key])[:40]!r}" if self.data.get(key) is not None else "but is missing"
-        return InputError(f"{self.place}{key} must be {expected}, {found}")
-
-    def label(self, key: str) -> str | None:
-        value = self.data.get(key)
-        if value is not None and type(value) not in (str, int):
-            raise self._wrong(key, "a string")
-        return None if value is None else str(value)
-
-    def text(self) -> str:
-        if not isinstance(text := self.data.get("text"), str):
-            raise self._wrong("text", "a string")
-        return text
-
-    def date(self, key: str) -> str | None:
-        value = self.label(key)
-        try:
-            return datetime.datetime.fromisoformat(value).date().isoformat() if value else None
-        except ValueError:
-            raise self._wrong(key, "a date such as 2026-03-17") from None
-
-    def names(self, key: str) -> tuple[str, ...]:
-        if not all(isinstance(name, str) for name in self.items(key)):
-            raise self._wrong(key, "a list of names")
-        return tuple(self.items(key))
-
-    def seconds(self, key: str) -> float | None:
-        value = self.data.get(key)
-        if value is not None and not (type(value) in (int, float) and 0 <= value < 1e15):
-            raise self._wrong(key, "a number of seconds, zero or more, or null")
-        return None if value is None else float(value)
-
-    def items(self, key: str) -> list[Any]:
-        value = self.data.get(key)
-        if value is not None and not isinstance(value, list):
-            raise self._wrong(key, "a list")
-        return value or []
-
-    def records(self, key: str) -> list["_Record"]:
-        return [_Record(item, f"{self.place}{key}[{index}]") for index, item in enumerate(self.items(key))]
-
-    def links(self, key: str, positions: dict[str, int]) -> tuple[str, ...]:
-        links = {self._known(key, str(link), positions) for link in self.items(key)}
-        return tuple(sorted(links, key=positions.__getitem__))
-
-    def link(self, key: str, positions: dict[str, int]) -> str | None:
-        link = self.label(key)
-        return None if link is None else self._known(key, link, positions)
-
-    def _known(self, key: str, link: str, positions: dict[str, int]) -> str:
-        if link not in positions:
-            raise InputError(f"{self.place}{key} names an unknown utterance, {link[:40]!r}")
-        return link
-
-
-def _meeting(record: _Record, default_id: str) -> Meeting:
+def _meeting(record: JsonRecord, default_id: str) -> Meeting:
     version = record.data.get("schema", SCHEMA)
     if type(version) is not int or version < 1:
         raise InputError(f"schema must be a version number, such as {SCHEMA}")
@@ -180,9 +132,8 @@ def _meeting(record: _Record, default_id: str) -> Meeting:
     if not any(utterance.text.strip() for utterance in utterances):
         raise InputError("no speech found: it has no utterances with text")
     positions = {utterance.id: index for index, utterance in enumerate(utterances)}
-    summary = tuple(_sentence(item, n, positions) for n, item in enumerate(record.records("summary"), 1))
-    if len({sentence.id for sentence in summary}) < len(summary):
-        raise InputError("two summary sentences have the same id")
+    summary, review = _summary(record, positions)
+    labelled = record.data.get("summary") is not None or bool(review.dismissed)
     return Meeting(
         record.label("id") or default_id,
         utterances,
@@ -192,16 +143,17 @@ def _meeting(record: _Record, default_id: str) -> Meeting:
             for pair in record.records("adjacency_pairs")
         ),
         record.links("extractive", positions),
-        labelled=record.data.get("summary") is not None,
+        labelled=labelled,
         split=split,
         series=record.label("series"),
         title=record.label("title") or None,
         date=record.date("date"),
         attendees=record.names("attendees"),
+        review=review if labelled else None,
     )
 
 
-def _utterance(record: _Record, number: int) -> Utterance:
+def _utterance(record: JsonRecord, number: int) -> Utterance:
     return Utterance(
         record.label("id") or f"u{number}",
         record.label("speaker"),
@@ -212,10 +164,26 @@ def _utterance(record: _Record, number: int) -> Utterance:
     )
 
 
-def _sentence(record: _Record, number: int, positions: dict[str, int]) -> SummarySentence:
-    section = record.label("section") or "decisions"
-    check_choice(f"{record.place}section", section, SECTIONS)
+def _sentence(record: JsonRecord, number: int, positions: dict[str, int]) -> SummarySentence:
     links = record.links("utterances", positions)
     return SummarySentence(
-        record.label("id") or f"s{number}", section, record.text(), links, record.seconds("time")
+        record.label("id") or f"s{number}", section_of(record), record.text(), links, record.seconds("time")
     )
+
+
+def _summary(record: JsonRecord, positions: dict[str, int]) -> tuple[tuple[SummarySentence, ...], Review]:
+    """The sentences that stand, and the rest of what the reviewer left."""
+    listed = record.records("summary")
+    standing: list[SummarySentence] = []
+    dismissed: list[SummarySentence] = []
+    details, ids = {}, set()
+    for number, item in enumerate(listed + record.records("dismissed"), 1):
+        sentence = _sentence(item, number, positions)
+        if sentence.id in ids:
+            raise InputError("two summary sentences have the same id")
+        ids.add(sentence.id)
+        if sentence.section in KINDS and (number > len(listed) or DETAIL_KEYS & item.data.keys()):
+            details[sentence.id] = read_details(item, sentence, positions, dismissed=number > len(listed))
+        wrong = number > len(listed) or item.data.get("status") == "dismissed"
+        (dismissed if wrong else standing).append(sentence)
+    return tuple(standing), Review(details, tuple(dismissed), read_saved(record))

@@ -1,13 +1,25 @@
 """The one shape that every corpus and transcript is read into."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from relextract.resources.errors import InputError, check_choice
 
 SPLITS = ("train", "validation", "test")
 SECTIONS = ("abstract", "decisions", "actions", "problems", "progress")
+KINDS = {"decisions": "decision", "actions": "action"}
+"""The sections that hold the items of minutes, and the kind of item in each."""
+OUTCOMES = ("adopted", "rejected", "deferred")
+STATUSES = ("unreviewed", "confirmed", "done", "dismissed")
+"""An action is open until it is done. A dismissed item is one that its reviewer rejected as wrong."""
+
+
+def encodable(name: str) -> str:
+    """The name without the lone surrogates by which Python keeps a file name that is not UTF-8."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +71,41 @@ class SummarySentence:
 
 
 @dataclass(frozen=True)
+class Details:
+    """What a reviewed file says of an item beside its sentence and evidence. Utterances go by id."""
+
+    status: str = "confirmed"
+    outcome: str | None = None
+    owner: str | None = None
+    due: str | None = None
+    confidence: float = 1.0
+    procedure: bool = False
+    written_by: str | None = None
+    anchor: str | None = None
+    quotes: tuple[str, ...] = ()
+    relations: tuple[Mapping[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Review:
+    """What a reviewed file holds beside its `summary`. `details` go by the sentences' ids.
+
+    Dismissed items stay out of the summary, so that nothing trains on them. `saved` is an ISO time in UTC.
+    """
+
+    details: Mapping[str, Details] = field(default_factory=dict)
+    dismissed: tuple[SummarySentence, ...] = ()
+    saved: str | None = None
+
+
+@dataclass(frozen=True)
 class Meeting:
     """Utterances in spoken order, with whatever gold labels came with them.
 
     `labelled` tells a meeting known to have no decisions from one that nobody has labelled.
     Meetings of one `series` share people and subject, so they stay in one fold. `title`, `date`
-    (as 2026-03-17) and `attendees` are set where the file or its name gives them.
+    (as 2026-03-17) and `attendees` are set where the file or its name gives them. `review` is set on a
+    meeting that was read from a JSON file with a summary, and not on a published corpus's.
     """
 
     id: str
@@ -79,8 +120,10 @@ class Meeting:
     title: str | None = None
     date: str | None = None
     attendees: tuple[str, ...] = ()
+    review: Review | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "id", encodable(self.id))
         if len(self.positions) != len(self.utterances):
             repeated = next(u.id for n, u in enumerate(self.utterances) if self.positions[u.id] != n)
             raise InputError(f"meeting {self.id}: the utterance id {repeated!r} is used twice")

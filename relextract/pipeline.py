@@ -10,6 +10,7 @@ import relextract.report  # noqa: F401  (gives results their renderers)
 from relextract.corpora import Meeting, read_transcript
 from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.records.documents import DecisionDocument
+from relextract.records.review import as_reviewed
 from relextract.resources.cache import content_key
 from relextract.resources.errors import InputError
 from relextract.text.language import warn_unless_english
@@ -90,8 +91,16 @@ class Summarizer:
 
 
 def summarize(
-    transcript: str | Path | Meeting, *, model: str | Path | None = None, min_confidence: float | None = None
+    transcript: str | Path | Meeting,
+    *,
+    model: str | Path | None = None,
+    min_confidence: float | None = None,
+    detect: bool = False,
 ) -> MeetingDecisions:
-    """The decisions of a transcript file, or of a `Meeting`. The options are those of `Summarizer`."""
+    """The decisions of a transcript file, or of a `Meeting`. The options are those of `Summarizer`.
+
+    A reviewed file is reported as it stands, with no model loaded, unless `detect`.
+    """
     summarizer = Summarizer(model=model, min_confidence=min_confidence)
-    return summarizer(transcript if isinstance(transcript, Meeting) else read_transcript(transcript))
+    meeting = transcript if isinstance(transcript, Meeting) else read_transcript(transcript)
+    return as_reviewed(meeting) if meeting.review and not detect else summarizer(meeting)

@@ -6,13 +6,13 @@ from typing import Any
 
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Meeting
-from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.records.decisions import NO_LINE, Decision, MeetingDecisions
 from relextract.records.documents import Relation
 from relextract.resources.cache import DerivedStore, content_key
 from relextract.resources.version import __version__
 
 STORE = "meetings"
-_FORMAT = "2"
+_FORMAT = "3"
 
 
 class FinishedMeetings:
@@ -27,21 +27,28 @@ class FinishedMeetings:
         key = self._key(meeting)
         try:
             entries = json.loads(self._store.get([key])[key])
-            return MeetingDecisions.of(meeting, [_decision(entry, meeting) for entry in entries])
+            return from_entries(entries, meeting)
         except (LookupError, TypeError, ValueError):
             return None
 
     def put(self, meeting: Meeting, result: MeetingDecisions) -> None:
-        # Unlike the published JSON, entries are not rounded, so that cached and fresh results are equal.
-        entries = [
-            asdict(decision) | {"anchor": decision.anchor.id, "evidence": [u.id for u in decision.evidence]}
-            for decision in result.items
-        ]
-        self._store.put({self._key(meeting): json.dumps(entries, default=float).encode()})
+        self._store.put({self._key(meeting): json.dumps(to_entries(result), default=float).encode()})
 
     def _key(self, meeting: Meeting) -> str:
-        content = json.dumps(meeting_to_json(replace(meeting, id="", date=None)))
+        content = json.dumps(meeting_to_json(replace(meeting, id="", date=None, review=None)))
         return content_key(_FORMAT, __version__, self._fingerprint, content)
+
+
+def to_entries(result: MeetingDecisions) -> list[dict[str, Any]]:
+    """Unlike the published JSON, entries are not rounded, so that cached and fresh results are equal."""
+    return [
+        asdict(item) | {"anchor": item.anchor.id, "evidence": [u.id for u in item.evidence]}
+        for item in result.items
+    ]
+
+
+def from_entries(entries: list[dict[str, Any]], meeting: Meeting) -> MeetingDecisions:
+    return MeetingDecisions.of(meeting, [_decision(entry, meeting) for entry in entries])
 
 
 def _decision(entry: dict[str, Any], meeting: Meeting) -> Decision:
@@ -49,7 +56,7 @@ def _decision(entry: dict[str, Any], meeting: Meeting) -> Decision:
         Relation(**fields | {span: tuple(fields[span]) for span in ("indicator_span", "argument_span")})
         for fields in entry["relations"]
     )
-    (anchor,) = meeting.select([entry["anchor"]])
-    evidence = meeting.select(entry["evidence"])
-    entry.update(anchor=anchor, evidence=evidence, relations=relations)
+    (anchor,) = meeting.select([entry["anchor"]]) if entry["anchor"] else (NO_LINE,)
+    evidence = meeting.select(entry["evidence"]) if entry["anchor"] else (NO_LINE,)
+    entry.update(anchor=anchor, evidence=evidence, relations=relations, quotes=tuple(entry["quotes"]))
     return Decision(**entry)

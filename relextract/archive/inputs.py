@@ -1,9 +1,8 @@
-"""From files and folders to meetings with distinct ids."""
+"""From files and folders to meetings."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from relextract.corpora import load_corpus
@@ -14,7 +13,9 @@ from relextract.report.formats import is_report
 from relextract.report.phrases import counted
 from relextract.resources.errors import InputError, RelextractError, notice
 from relextract.resources.outputs import STANDARD_INPUT
-from relextract.resources.progress import progress
+
+_ITEMS = ".items.json"
+"""Labelled minutes, beside their transcript."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,13 @@ class Failure:
     message: str
 
 
-def find_sources(paths: Iterable[str | Path]) -> tuple[list[str], list[Failure]]:
-    """What to read, in argument order and each once, and the folders that hold nothing to read."""
+def find_sources(
+    paths: Iterable[str | Path], besides: str | Path | None = None
+) -> tuple[list[str], list[Failure]]:
+    """What to read, in argument order and each once, and the folders that hold nothing to read.
+
+    `besides` is a file that may lie among the transcripts and is none.
+    """
     sources: dict[str, str] = {}
     failures = []
     for path in map(str, paths):
@@ -37,6 +43,8 @@ def find_sources(paths: Iterable[str | Path]) -> tuple[list[str], list[Failure]]
             continue
         for source in found:
             identity = source if source == STANDARD_INPUT else os.path.realpath(source)
+            if besides is not None and identity == os.path.realpath(besides):
+                continue
             if identity in sources:
                 notice(f"{source}: given more than once, and read once")
             sources.setdefault(identity, source)
@@ -51,6 +59,8 @@ def _is_folder(path: str) -> bool:
 def _in_folder(folder: str) -> list[str]:
     files = transcript_files(folder)
     lists = {file for file in files if is_report(file)}
+    stems = {file.with_suffix("") for file in files}
+    lists |= {f for f in files if f.name.endswith(_ITEMS) and f.with_name(f.name[: -len(_ITEMS)]) in stems}
     if is_zoom_calls(folder):
         lists |= {file for file in files if file.match("decisions/*.json")}
     if lists:
@@ -62,21 +72,11 @@ def _in_folder(folder: str) -> list[str]:
     return found
 
 
-def read_sources(
-    sources: Sequence[str], layout: str | None, encoding: str | None
-) -> tuple[list[tuple[str, Meeting]], list[Failure]]:
-    """Each meeting with the name of its source, and the sources that cannot be read."""
-    meetings: list[tuple[str, Meeting]] = []
-    failures = []
-    for source in progress(sources, "Reading"):
-        try:
-            if source.lower().endswith(".zip"):
-                meetings += [(f"{source}/{meeting.id}", meeting) for meeting in load_corpus(source).meetings]
-            else:
-                meetings.append((source, read_transcript(source, layout=layout, encoding=encoding)))
-        except Exception as error:  # Whatever one file sets off, the others go through.
-            failures.append(failure(source, error))
-    return _with_distinct_ids(meetings), failures
+def read_source(source: str, layout: str | None, encoding: str | None) -> dict[str, Meeting]:
+    """The meetings of a file, each under the name of its source: one, or all those of a zip."""
+    if not source.lower().endswith(".zip"):
+        return {source: read_transcript(source, layout=layout, encoding=encoding)}
+    return {f"{source}/{meeting.id}": meeting for meeting in load_corpus(source).meetings}
 
 
 def failure(source: str, error: Exception) -> Failure:
@@ -86,17 +86,3 @@ def failure(source: str, error: Exception) -> Failure:
         return Failure(source, str(error) if named else f"{source}: {error}")
     cause = error.strerror if isinstance(error, OSError) else None
     return Failure(source, f"{source}: {cause or f'failed with {type(error).__name__}: {error}'}")
-
-
-def _with_distinct_ids(meetings: list[tuple[str, Meeting]]) -> list[tuple[str, Meeting]]:
-    """Meetings that share an id go by their paths from the folder that holds them all."""
-    uses = Counter(meeting.id for _, meeting in meetings)
-    paths = {source: Path(source).absolute() for source, meeting in meetings if uses[meeting.id] > 1}
-    if not paths:
-        return meetings
-    try:
-        shared = os.path.commonpath([path.parent for path in paths.values()])
-        ids = {source: path.relative_to(shared).as_posix() for source, path in paths.items()}
-    except ValueError:  # They are on different drives.
-        ids = {source: source for source in paths}
-    return [(source, replace(meeting, id=ids.get(source, meeting.id))) for source, meeting in meetings]

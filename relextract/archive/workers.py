@@ -39,7 +39,7 @@ def outcomes(
 ) -> Generator[tuple[int, Outcome], None, None]:
     """Each meeting's key with its result or error, as they finish. Closing the generator ends the workers."""
     if min(jobs, len(meetings)) <= 1:
-        yield from ((key, _attempt(summarizer, meeting)) for key, meeting in meetings.items())
+        yield from ((key, attempt(summarizer, meeting)) for key, meeting in meetings.items())
         return
     # Longest first, so that no worker is left alone with a long meeting at the end.
     waiting = deque(sorted(meetings, key=lambda key: -len(meetings[key].utterances)))
@@ -68,13 +68,20 @@ def outcomes(
             worker.stop()
 
 
-def _attempt(summarizer: Summarize, meeting: Meeting) -> Outcome:
+def attempt(summarizer: Summarize, meeting: Meeting) -> Outcome:
     try:
         return summarizer(meeting)
     except RelextractError as error:
         return error
     except Exception as error:  # Whatever one meeting sets off, the others go through.
         return RelextractError(f"failed with {type(error).__name__}: {error}")
+
+
+def attempt_with_notices(summarizer: Summarize, meeting: Meeting) -> tuple[Outcome, list[str]]:
+    """For another process, whose notices the user would not see."""
+    with warnings.catch_warnings(record=True, action="always", category=RelextractWarning) as caught:
+        outcome = attempt(summarizer, meeting)
+    return outcome, [str(w.message) for w in caught or () if w.category is RelextractWarning]
 
 
 class _Worker:
@@ -137,10 +144,7 @@ def _serve(connection: Connection, pickled: bytes, threads: int, cache: bool) ->
     with nullcontext() if cache else without_cache(), suppress(EOFError, OSError):
         while True:
             meeting = connection.recv()
-            with warnings.catch_warnings(record=True, action="always", category=RelextractWarning) as caught:
-                outcome = _attempt(summarizer, meeting)
-            notices = [str(w.message) for w in caught or () if w.category is RelextractWarning]
-            connection.send((outcome, notices))
+            connection.send(attempt_with_notices(summarizer, meeting))
 
 
 def _end_with_parent() -> None:

@@ -11,7 +11,7 @@ import click
 from relextract.resources.errors import RelextractError, RelextractWarning
 from relextract.resources.version import __version__
 
-COMMANDS = ("summarize", "convert", "fit", "evaluate", "ablate", "rouge", "community", "cache")
+COMMANDS = ("summarize", "search", "convert", "fit", "evaluate", "ablate", "rouge", "community", "cache")
 """Each is a module of this package with a click command named `command`."""
 
 

@@ -1,19 +1,19 @@
 """`relextract summarize`."""
 
-import os
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
-from relextract.corpora.transcripts import LAYOUTS
+from relextract.cli.archives import in_colour, reading_options, show, tell
 from relextract.records.decisions import MeetingDecisions
+from relextract.records.spellings import Spellings
 from relextract.report import FORMATS, render
-from relextract.report.phrases import counted, one_line, tally
+from relextract.report.phrases import counted, tally
 from relextract.report.terminal import to_text
-from relextract.resources.errors import OutputError
 
 _WIDEST_LINE = 110
 
@@ -38,17 +38,10 @@ _WIDEST_LINE = 110
     help="Leave out decisions below this confidence. Lower finds more, and more that are wrong.",
 )
 @click.option("--procedure", is_flag=True, help="Also list procedure, such as approving the agenda.")
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(min=1),
-    metavar="N",
-    default=1,
-    help="Meetings to work on at once. Each job holds its own copy of the models.",
-)
-@click.option("--layout", type=click.Choice(LAYOUTS), help="The files' layout, if it is detected wrongly.")
-@click.option("--encoding", metavar="NAME", help="The files' encoding, if it is detected wrongly.")
-@click.option("--no-cache", is_flag=True, help="Neither keep nor reuse anything derived from transcripts.")
+@click.option("--detect", is_flag=True, help="Look afresh at a reviewed meeting, whatever its reviewer left.")
+@click.option("--no-quotes", is_flag=True, help="Leave the quotes out, as for minutes to post.")
+@click.option("--cluster", metavar="ADDRESS", help="Send the transcripts to this Dask scheduler's workers.")
+@reading_options
 def command(
     paths: tuple[str, ...],
     format: str | None,
@@ -56,6 +49,10 @@ def command(
     model: Path | None,
     min_confidence: float | None,
     procedure: bool,
+    detect: bool,
+    no_quotes: bool,
+    cluster: str | None,
+    spellings: str | None,
     jobs: int,
     layout: str | None,
     encoding: str | None,
@@ -63,7 +60,8 @@ def command(
 ) -> None:
     """List the decisions of meeting transcripts.
 
-    Each decision comes with its time, speaker and supporting quote. Folders are searched for
+    Adopted, rejected and deferred matters and actions each come with their time, speaker and quote.
+    A file saved from the page is reported as its reviewer left it. Folders are searched for
     transcripts, and "-" reads standard input. Several meetings make one log. A file that cannot be
     read is named, the rest go through, and the exit status is 1. Finished meetings are cached, so
     an interrupted run resumes: see `relextract cache`.
@@ -73,37 +71,45 @@ def command(
       relextract summarize meeting.vtt
       relextract summarize meeting.docx -o decisions.html
       relextract summarize meeting.vtt --format markdown --min-confidence 0.7
+      relextract summarize meeting.labelled.json --no-quotes -o minutes.md
       relextract summarize calls/ --jobs 2 -o log.html
       cat notes.txt | relextract summarize - --format json
     """
-    from relextract.archive import summarize_archive
+    from relextract.archive import dask_executor, summarize_archive
     from relextract.pipeline import Summarizer
     from relextract.resources.outputs import check_output
 
     output = None if output == "-" else output
     if output is not None and model is not None:
         check_output(output, _model_files(model))
-    archive = summarize_archive(
-        paths,
-        summarizer=Summarizer(model=model, min_confidence=min_confidence, procedure=procedure),
-        output=output,
-        format=format,
-        jobs=jobs,
-        cache=not no_cache,
-        layout=layout,
-        encoding=encoding,
-    )
+    if cluster is not None and jobs > 1:
+        raise click.UsageError("give --jobs or --cluster, not both")
+    with nullcontext() if cluster is None else dask_executor(cluster) as executor:
+        archive = summarize_archive(
+            paths,
+            summarizer=Summarizer(model=model, min_confidence=min_confidence, procedure=procedure),
+            output=output,
+            format=format,
+            jobs=jobs,
+            cache=not no_cache,
+            layout=layout,
+            encoding=encoding,
+            detect=detect,
+            quotes=not no_quotes,
+            spellings=spellings,
+            executor=executor,
+        )
     results = archive.meetings
     try:
         if results and output is None:
-            _print(results, format or "text")
+            _print(results, format or "text", not no_quotes, archive.spellings)
     finally:
         # After the report, which would scroll them out of sight.
         for failure in archive.failures:
-            _tell(f"error: {failure.message}")
+            tell(f"error: {failure.message}")
     # CSV has no place to say that a meeting decided nothing.
     if results and (output is not None or archive.failures or format == "csv"):
-        _tell(
+        tell(
             f"{tally(results)} in {counted(len(results), 'meeting')}"
             + (f" ({archive.reused} from the cache)" if archive.reused else "")
             + (f", written to {output}" if output is not None else "")
@@ -119,25 +125,9 @@ def _model_files(folder: Path) -> list[Path]:
     return weights + [folder / f"{file.name.partition('.')[0]}.json" for file in weights]
 
 
-def _tell(message: str) -> None:
-    click.echo(f"relextract: {one_line(message)}", err=True)
-
-
-def _print(results: Sequence[MeetingDecisions], format: str) -> None:
-    report: str | bytes
-    if not sys.stdout.isatty():
-        # As bytes, so that a redirected report equals the file that -o writes on every system.
-        report = render(results, format).encode(errors="replace")
-    elif format == "text":
-        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        report = to_text(results, colour=colour, width=min(shutil.get_terminal_size().columns, _WIDEST_LINE))
+def _print(results: Sequence[MeetingDecisions], format: str, quotes: bool, spellings: Spellings) -> None:
+    if format == "text" and sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, _WIDEST_LINE)
+        show(to_text(results, quoting=quotes, colour=in_colour(), width=width))
     else:
-        report = render(results, format)
-    try:
-        click.echo(report, nl=False)
-    except BrokenPipeError:
-        raise  # The reader has seen enough, as `head` does, and click ends quietly.
-    except OSError as error:
-        # Python would try the unwritten rest again as it exits, and print that error too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise OutputError(f"standard output: cannot write: {error.strerror or error}") from error
+        show(render(results, format, quotes=quotes, spellings=spellings))

@@ -5,11 +5,14 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from relextract.corpora.labelled import heading_to_json
-from relextract.corpora.meeting import Meeting, Utterance
+from relextract.corpora.meeting import OUTCOMES, Meeting, Utterance
 from relextract.records.documents import Relation
 
-OUTCOMES = ("adopted", "rejected", "deferred")
+__all__ = ["NO_LINE", "OUTCOMES", "RENDERERS", "SECTIONS", "Decision", "MeetingDecisions"]
+
 SECTIONS = ("decisions", "rejected", "deferred", "actions")
+NO_LINE = Utterance("", None, None, None, "")
+"""The anchor and evidence of an item that a reviewer added without any."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,9 @@ class Decision:
     A `kind` of "decision" has one of `OUTCOMES`. An "action" has none, and has its `owner` and `due` where
     they were said. `procedure` marks such things as approving the agenda. `written_by` names the language
     model that wrote `text`, if one did.
+
+    An item of a reviewed meeting has a lasting `id`, and may have `quotes`: the ids of the evidence that
+    its reviewer saw quoted. Its `status` is "confirmed", "done", "dismissed", or still "unreviewed".
     """
 
     text: str
@@ -33,6 +39,9 @@ class Decision:
     due: str | None = None
     procedure: bool = False
     written_by: str | None = None
+    id: str | None = None
+    status: str = "unreviewed"
+    quotes: tuple[str, ...] = ()
 
     @property
     def section(self) -> str:
@@ -43,6 +52,7 @@ class Decision:
 
     def to_json(self) -> dict[str, Any]:
         return {
+            **({"id": self.id, "status": self.status} if self.id else {}),
             "text": self.text,
             "confidence": round(self.confidence, 4),
             **({"owner": self.owner, "due": self.due} if self.kind == "action" else {}),
@@ -56,22 +66,29 @@ class Decision:
 
 @dataclass(frozen=True)
 class MeetingDecisions:
-    """A meeting and its items as they stood at its end, in spoken order. `decisions` are the adopted ones."""
+    """A meeting and its items as they stood at its end, in spoken order. `decisions` are the adopted ones.
+
+    What a reviewer rejected as wrong is `dismissed`, which only the page shows.
+    """
 
     meeting: Meeting
     decisions: tuple[Decision, ...]
     rejected: tuple[Decision, ...] = ()
     deferred: tuple[Decision, ...] = ()
     actions: tuple[Decision, ...] = ()
+    dismissed: tuple[Decision, ...] = ()
 
     @classmethod
     def of(cls, meeting: Meeting, items: Sequence[Decision]) -> "MeetingDecisions":
         """Sorts items of any kinds and outcomes into their lists."""
-        return cls(meeting, *(tuple(item for item in items if item.section == name) for name in SECTIONS))
+        lists: dict[str, list[Decision]] = {name: [] for name in (*SECTIONS, "dismissed")}
+        for item in items:
+            lists["dismissed" if item.status == "dismissed" else item.section].append(item)
+        return cls(meeting, *map(tuple, lists.values()))
 
     @property
     def items(self) -> tuple[Decision, ...]:
-        """All four lists, one after another."""
+        """The four lists that stand, one after another."""
         return (*self.decisions, *self.rejected, *self.deferred, *self.actions)
 
     def to_json(self) -> dict[str, Any]:

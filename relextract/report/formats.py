@@ -2,27 +2,21 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from relextract.records.decisions import MeetingDecisions
+from relextract.records.spellings import Spellings, respelt
 from relextract.report.json_report import to_json
 from relextract.report.markdown import to_markdown
 from relextract.report.page import to_page
-from relextract.report.phrases import CAUTION
+from relextract.report.phrases import CAUTION, REVIEWED
 from relextract.report.spreadsheet import BYTE_ORDER_MARK, COLUMNS, to_csv
 from relextract.report.terminal import to_text
 from relextract.resources.atomic import write_atomically
 from relextract.resources.errors import InputError, check_choice
 
-_RENDERERS: dict[str, Callable[[Sequence[MeetingDecisions]], str]] = {
-    "text": to_text,
-    "markdown": to_markdown,
-    "json": to_json,
-    "csv": to_csv,
-    "html": to_page,
-}
-FORMATS = tuple(_RENDERERS)
+FORMATS = ("text", "markdown", "json", "csv", "html")
 
 _EXTENSIONS = {
     ".txt": "text",
@@ -36,17 +30,41 @@ _EXTENSIONS = {
 _SNIFFED_BYTES = 256
 
 
-def render(results: MeetingDecisions | Iterable[MeetingDecisions], format: str = "text") -> str:
-    """The report on one meeting or several, in one of `FORMATS`."""
+def render(
+    results: MeetingDecisions | Iterable[MeetingDecisions],
+    format: str = "text",
+    *,
+    quotes: bool = True,
+    spellings: Spellings = (),
+) -> str:
+    """The report on one meeting or several, in one of `FORMATS`.
+
+    Without `quotes`, they are left out of all but JSON. `spellings` are pairs of what was heard and what
+    is right: they correct the sentences, and the page's search knows them.
+    """
     check_choice("format", format, FORMATS)
-    return _RENDERERS[format]([results] if isinstance(results, MeetingDecisions) else list(results))
+    listed = [
+        respelt(r, spellings) for r in ([results] if isinstance(results, MeetingDecisions) else results)
+    ]
+    if format == "json":
+        return to_json(listed)
+    if format == "html":
+        return to_page(listed, quoting=quotes, spellings=spellings)
+    return (to_text if format == "text" else to_csv if format == "csv" else to_markdown)(
+        listed, quoting=quotes
+    )
 
 
 def write_report(
-    results: MeetingDecisions | Iterable[MeetingDecisions], path: str | Path, *, format: str | None = None
+    results: MeetingDecisions | Iterable[MeetingDecisions],
+    path: str | Path,
+    *,
+    format: str | None = None,
+    quotes: bool = True,
+    spellings: Spellings = (),
 ) -> None:
     """Write the report whole or not at all. Without a `format`, the extension of `path` chooses it."""
-    write_atomically(path, render(results, format or format_of(path)))
+    write_atomically(path, render(results, format or format_of(path), quotes=quotes, spellings=spellings))
 
 
 def format_of(path: str | Path) -> str:
@@ -69,7 +87,7 @@ def is_report(path: Path) -> bool:
     except OSError:
         return False
     return bool(
-        re.match(r'\{\s*"schema": \d+,\s*"meetings": \[', head)
+        re.match(r'\{\s*"schema": \d+,\s*"(meetings|hits)": \[', head)
         or head.startswith(BYTE_ORDER_MARK + ",".join(COLUMNS))
-        or (re.match("(# )?Decision(s| log): ", head) and tail.rstrip("*\r\n").endswith(CAUTION))
+        or (re.match("(# )?Decision(s| log): ", head) and tail.rstrip("*\r\n").endswith((CAUTION, REVIEWED)))
     )

@@ -12,8 +12,8 @@ from relextract.report.phrases import (
     attribution,
     name_of,
     particulars,
-    percent,
     remarks,
+    standing,
 )
 from relextract.report.quotes import highlighted, quotes
 
@@ -27,7 +27,9 @@ _NOTEBOOK_STYLES = {
 }
 
 
-def to_fragment(results: Sequence[MeetingDecisions], *, inline_styles: bool = True) -> str:
+def to_fragment(
+    results: Sequence[MeetingDecisions], *, quoting: bool = True, inline_styles: bool = True
+) -> str:
     """Each meeting's decisions with their quotes. Without `inline_styles`, elements only have classes."""
 
     def tag(name: str, kind: str, content: str) -> str:
@@ -40,10 +42,8 @@ def to_fragment(results: Sequence[MeetingDecisions], *, inline_styles: bool = Tr
         return tag("div", "quote", f"{tag('span', 'aside', _shown(attribution(utterance, meeting)))} {words}")
 
     def listed(item: Decision, meeting: Meeting) -> str:
-        aside = tag(
-            "span", "aside", _shown("; ".join([*remarks(item), f"{percent(item.confidence)}% confident"]))
-        )
-        evidence = "".join(quoted(item, utterance, meeting) for utterance in quotes(item))
+        aside = tag("span", "aside", _shown("; ".join([*remarks(item), *standing(item)])))
+        evidence = "".join(quoted(item, utterance, meeting) for utterance in quotes(item) if quoting)
         return tag("li", "decision", f"<strong>{_shown(item.text)}</strong> {aside}{evidence}")
 
     parts = []

@@ -13,7 +13,10 @@ SCHEMA = 1
 
 def to_json(results: Sequence[MeetingDecisions]) -> str:
     """Every text exactly as it was read. Control codes are escaped, so it is safe on a terminal."""
-    data = {"schema": SCHEMA, "meetings": [result.to_json() for result in results]}
+    return json_text({"schema": SCHEMA, "meetings": [result.to_json() for result in results]})
+
+
+def json_text(data: object) -> str:
     lines = json.dumps(data, ensure_ascii=False, indent=2).split("\n")
     return "".join(CONTROL_CODES.sub(lambda code: f"\\u{ord(code[0]):04x}", line) + "\n" for line in lines)
 

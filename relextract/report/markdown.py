@@ -1,4 +1,4 @@
-"""Decisions as Markdown to paste into minutes. `templates/export.js` writes the same from the page."""
+"""Minutes to post, as Markdown. `templates/markdown.js` writes the same from the page."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.outline import outline
 from relextract.report.phrases import (
-    CAUTION,
+    DOUBTFUL,
     NO_DECISIONS,
     attribution,
+    footer,
+    is_doubtful,
     name_of,
     one_line,
     particulars,
@@ -26,7 +28,7 @@ _MARKUP = re.compile(
 )
 
 
-def to_markdown(results: Sequence[MeetingDecisions]) -> str:
+def to_markdown(results: Sequence[MeetingDecisions], *, quoting: bool = True) -> str:
     """Each meeting's particulars, then its numbered items with the quotes under each."""
     blocks = [f"# {escaped(title(results))}"]
     level = "###" if len(results) > 1 else "##"
@@ -39,17 +41,17 @@ def to_markdown(results: Sequence[MeetingDecisions]) -> str:
                 blocks.append(f"{level} {group.heading}")
             if group.owner:
                 blocks.append(f"{level}# {escaped(group.owner)}")
-            blocks += [_item(number, item, result.meeting) for number, item in group.items]
+            blocks += [_item(number, item, result.meeting, quoting) for number, item in group.items]
         if not result.items:
             blocks.append(NO_DECISIONS)
-    return "\n\n".join([*blocks, f"*{CAUTION}*"]) + "\n"
+    return "\n\n".join([*blocks, f"*{footer(results)}*"]) + "\n"
 
 
-def _item(number: int, item: Decision, meeting: Meeting) -> str:
+def _item(number: int, item: Decision, meeting: Meeting, quoting: bool) -> str:
     bullet = f"{number}. "
     mark = " " * len(bullet) + ">"
-    aside = escaped("; ".join(remarks(item)))
-    lines = [f"\n{mark} {_quoted(utterance, meeting)}" for utterance in quotes(item)]
+    aside = escaped("; ".join([*remarks(item), *([DOUBTFUL] if is_doubtful(item) else [])]))
+    lines = [f"\n{mark} {_quoted(utterance, meeting)}" for utterance in quotes(item) if quoting]
     return f"{bullet}**{escaped(item.text)}**{aside and f' ({aside})'}" + f"\n{mark}".join(lines)
 
 

@@ -29,7 +29,7 @@ _SCRIPTS = (
 )
 
 
-def to_page(results: Sequence[MeetingDecisions]) -> str:
+def to_page(results: Sequence[MeetingDecisions], *, quoting: bool = True, spellings: object = ()) -> str:
     """The page of one meeting, or the searchable log of several."""
     style = "\n".join(map(_template, _STYLES))
     script = "\n".join(map(_template, _SCRIPTS))

@@ -8,6 +8,10 @@ from relextract.records.decisions import Decision, MeetingDecisions
 
 NO_DECISIONS = "No decisions found."
 CAUTION = "Listed automatically by relextract, which can miss or misread a decision."
+REVIEWED = "Listed by relextract, as its reviewer left it."
+DOUBTFUL = "doubtful, not reviewed"
+DOUBTFUL_BELOW = 70
+"""The confidence, in percent, under which the minutes mark an item that nobody has reviewed."""
 
 CONTROL_CODES = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 """What drives a terminal, reverses the text after it, or cannot be encoded."""
@@ -60,10 +64,28 @@ def remarks(item: Decision) -> list[str]:
     """What a reader must know of an item beside its sentence. Its list gives the outcome and the owner."""
     said = (
         item.due and f"due: {item.due}",
+        item.status == "done" and "done",
         item.procedure and "procedure",
         item.written_by and f"written by {item.written_by}",
     )
     return [one_line(remark) for remark in said if remark]
+
+
+def standing(item: Decision) -> list[str]:
+    """How far to trust an item. That one is done is among its remarks."""
+    if item.status == "unreviewed":
+        return [f"{percent(item.confidence)}% confident"]
+    return [] if item.status == "done" else ["confirmed"]
+
+
+def is_doubtful(item: Decision) -> bool:
+    return item.status == "unreviewed" and percent(item.confidence) < DOUBTFUL_BELOW
+
+
+def footer(results: Sequence[MeetingDecisions]) -> str:
+    """The caution, unless a person has been through every item of every meeting."""
+    statuses = [{item.status for item in (*result.items, *result.dismissed)} for result in results]
+    return REVIEWED if results and all(s and "unreviewed" not in s for s in statuses) else CAUTION
 
 
 def tally(results: Sequence[MeetingDecisions]) -> str:

@@ -19,6 +19,8 @@ def quotes(decision: Decision) -> list[Utterance]:
     "Let's do that" proves nothing without the proposal that it answers, nor a proposal without the
     answer to it. So an anchor that would stand alone gets the later evidence closest to the decision.
     """
+    if decision.quotes or not decision.anchor.id:
+        return [utterance for utterance in decision.evidence if utterance.id in decision.quotes]
     chosen = {decision.anchor.id}
     missing = _words(decision.text) - _words(decision.anchor.text)
     while len(chosen) < _MOST_QUOTES:

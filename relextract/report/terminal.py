@@ -7,14 +7,14 @@ from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
 from relextract.report.outline import outline
 from relextract.report.phrases import (
-    CAUTION,
     NO_DECISIONS,
     attribution,
+    footer,
     name_of,
     one_line,
     particulars,
-    percent,
     remarks,
+    standing,
     title,
 )
 from relextract.report.quotes import highlighted, quotes
@@ -25,12 +25,18 @@ _Word = list[tuple[str, str | None]]
 """Pieces of text, each with its style, that no line break may part."""
 
 
-def to_text(results: Sequence[MeetingDecisions], *, colour: bool = False, width: int | None = None) -> str:
+def to_text(
+    results: Sequence[MeetingDecisions],
+    *,
+    quoting: bool = True,
+    colour: bool = False,
+    width: int | None = None,
+) -> str:
     """Each decision over its quotes. Without a `width`, lines stay whole, so that grep finds them."""
-    lines = [_paint(title(results), "title", colour), ""]
+    lines = [paint(title(results), "title", colour), ""]
     for result in results:
         if len(results) > 1:
-            lines += [_paint(name_of(result.meeting), "title", colour), ""]
+            lines += [paint(name_of(result.meeting), "title", colour), ""]
         if known := particulars(result.meeting):
             lines.pop()
             for label, value in known:
@@ -40,24 +46,24 @@ def to_text(results: Sequence[MeetingDecisions], *, colour: bool = False, width:
         indent = " " * (digits + 2)
         for group in outline(result):
             if group.heading:
-                lines += [_paint(group.heading, "title", colour), ""]
+                lines += [paint(group.heading, "title", colour), ""]
             for number, item in group.items:
                 lines += _wrapped(_stated(item), f"{number:>{digits}}. ", indent, colour, width)
-                for quote in quotes(item):
+                for quote in quotes(item) if quoting else ():
                     lines += _wrapped(
                         _quoted(item, quote, result.meeting), indent, indent + "  ", colour, width
                     )
                 lines.append("")
         if not result.items:
             lines += [NO_DECISIONS, ""]
-    lines += _wrapped(_words((CAUTION, "aside")), "", "", colour, width)
+    lines += _wrapped(_words((footer(results), "aside")), "", "", colour, width)
     return "\n".join(lines) + "\n"
 
 
 def _stated(item: Decision) -> list[_Word]:
     # The owner stands on the item's own line, where grep finds it.
     owner = [f"owner: {one_line(item.owner)}"] if item.owner else []
-    aside = "; ".join([*owner, *remarks(item), f"{percent(item.confidence)}% confident"])
+    aside = "; ".join([*owner, *remarks(item), *standing(item)])
     return _words((one_line(item.text), "decision"), (f" ({aside})", "aside"))
 
 
@@ -85,10 +91,10 @@ def _wrapped(words: list[_Word], first: str, later: str, colour: bool, width: in
         if line and width and used + length > width:
             yield indent + " ".join(line)
             indent, used, line = later, len(later), []
-        line.append("".join(_paint(text, style, colour) for text, style in word))
+        line.append("".join(paint(text, style, colour) for text, style in word))
         used += length + 1
     yield indent + " ".join(line)
 
 
-def _paint(text: str, style: str | None, colour: bool) -> str:
+def paint(text: str, style: str | None, colour: bool) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if colour and style else text

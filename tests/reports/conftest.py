@@ -120,3 +120,62 @@ def summarize(run_cli, keywords, summarizer, monkeypatch):
     """Runs `relextract summarize` on the stand-in summarizer."""
     monkeypatch.setitem(sys.modules, "relextract.pipeline", keywords.pipeline(summarizer.journal))
     return lambda *arguments, **options: run_cli("summarize", *arguments, **options)
+
+
+@pytest.fixture
+def reviewed(tmp_path):
+    """Writes the council meeting as a reviewer might leave it, with any members replaced."""
+
+    def write(name="council.labelled.json", **members):
+        action = {"section": "actions", "owner": "Kofi"}
+        data = meeting_to_json(build_meeting("council", COUNCIL)) | {
+            "date": "2026-03-17",
+            "saved": "2026-03-18T09:00:00Z",
+            "summary": [
+                {"id": "a", "text": "Buy a plough for $68,000.", "utterances": ["u3", "u4"]},
+                {"id": "b", "text": "Close the pool.", "utterances": ["u6"], "outcome": "rejected"},
+                {"id": "c", "text": "Call the dealer.", "utterances": ["u5"], "status": "done", **action},
+                {"id": "d", "text": "Sell the old plough.", "utterances": ["u11"], "due": "May", **action},
+                {"id": "e", "text": "Thank the band."},
+            ],
+            "dismissed": [{"id": "f", "text": "Rezone the moon.", "utterances": ["u9"]}],
+        }
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(data | members), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def search(run_cli, summarize):
+    """Runs `relextract search` on the stand-in summarizer."""
+    return lambda *arguments: run_cli("search", *arguments)
+
+
+@pytest.fixture
+def matching():
+    """Words, a text, spellings and whether they match: the same for the command and for the page."""
+    heard = [("cooper netties", "Kubernetes"), ("cube and eighties", "Kubernetes"), ("anna", "Ana Silva")]
+    return [
+        ("68000", "It costs $68,000.", [], True),
+        ("$68,000", "about 68000 or so", [], True),
+        ("68000", "$68K in all", [], True),
+        ("1500000", "some $1.5 million", [], True),
+        ("68000", "$168,000 or 68,000,000 or 680001", [], False),
+        ("17", "March 17th", [], True),
+        ("2.4", "version 2.4.", [], True),
+        ("2.4", "4 by 2", [], False),
+        ("INES lap", "Laptops, says Inés", [], True),
+        ("cat", "education", [], False),
+        ("don't", "We don’t", [], True),
+        ('"motion carries"', "The motion... carries!", [], True),
+        ('"motion carries"', "It carries, that motion", [], False),
+        ('"ana"', "analysis", [], False),
+        ("kubern", "on Cooper Netties", heard, True),
+        ('"to kubernetes"', "move to cube and eighties", heard, True),
+        ('"cooper netties"', "on Kubernetes", heard, True),
+        ("ana silva", "ask Anna", heard, True),
+        ("silva", "the annals", heard, False),
+    ]

@@ -121,6 +121,7 @@ def test_csv_suits_a_spreadsheet(decide):
         "kind": "decision",
         "outcome": "adopted",
         "line": "2",
+        "status": "unreviewed",
     }
 
 
