@@ -19,13 +19,15 @@ function escapedMarkdown(text) {
 
 function decisionMarkdown(meeting, decision, index) {
   const bullet = `${index + 1}. `;
+  const doubtful = decision.text === decision.found && decision.confidence < 70;
+  const aside = [...tagsOf(decision), ...(doubtful ? ["doubtful, not reviewed"] : [])].join("; ");
   const mark = `${" ".repeat(bullet.length)}>`;
   const quotes = decision.quotes.map((position) => {
     const line = meeting.lines[position];
     const source = escapedMarkdown(attribution(line));
     return `\n${mark} “${escapedMarkdown(line.text)}”${source && ` — ${source}`}`;
   });
-  return `${bullet}**${escapedMarkdown(decision.text)}**${tagsOf(decision).length ? ` (${escapedMarkdown(tagsOf(decision).join("; "))})` : ""}${quotes.join(`\n${mark}`)}`;
+  return `${bullet}**${escapedMarkdown(decision.text)}**${aside && ` (${escapedMarkdown(aside)})`}${quotes.join(`\n${mark}`)}`;
 }
 
 // Each of `lists` is a meeting with the decisions to write.
