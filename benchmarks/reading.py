@@ -63,6 +63,27 @@ def timed_words(words: int) -> str:
     return json.dumps({"segments": segments})
 
 
+def mismatched_words(words: int) -> str:
+    tokens = " ".join(text for _, _, text in turns(words)).split()
+    heard = ["um" if n % 50 == 0 else token.strip(".").lower() for n, token in enumerate(tokens)]
+    timed = [{"word": word, "start": n / 3, "end": (n + 1) / 3} for n, word in enumerate(heard) if n % 70]
+    return json.dumps({"text": " ".join(tokens), "words": timed})
+
+
+def numbered(words: int) -> str:
+    return "".join(
+        f"{n % 25 + 1:2}  {name.upper()}.  {text}\n" for n, (name, _, text) in enumerate(turns(words))
+    )
+
+
+def growing(words: int) -> str:
+    return "".join(
+        f"[{clock(start + n // 4)}] {name}: {' '.join(text.split()[:n])}\n"
+        for name, start, text in turns(words)
+        for n in (3, 6, 10)
+    )
+
+
 def repeated(unit: str, before: str = "") -> Callable[[int], str]:
     return lambda words: f"{before}go {unit * (words * 11 // 2 // len(unit))} on"
 
@@ -75,6 +96,15 @@ CASES: dict[str, Callable[[int], str | bytes]] = {
     "Markdown": lines("- **{name}** ({start}): {text}\n"),
     "CSV": lines("{name},{start},{end},{text}\n", "speaker,start,end,text\n"),
     "JSON with timed words": timed_words,
+    "JSON with mismatched words": mismatched_words,
+    "numbered lines": numbered,
+    "growing captions": growing,
+    "IRC log": lines("{start} <scribe> {name}: {text}\n", "00:00:00 <scribe> scribe+\n"),
+    "fields": lines("Speaker: {name}\nTime: {start}\nText: {text}\n\n"),
+    "list of attendees": lines("- {name}\n", "Ana: Hello.\nBo: Hello.\n\nAttendees\n"),
+    "one line of times": lines("{text} [{start}] "),
+    "one line of chevrons": lines(">> {text} "),
+    "one line of unclosed images": repeated("![a](<img "),
     "one line of sentences": lines("{text} "),
     "one line, unpunctuated": repeated("and then "),
     "one cue": lines("{text} ", CUE),

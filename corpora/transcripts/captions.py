@@ -3,10 +3,14 @@
 import html
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from relextract.corpora.transcripts.cues import Cue, find_cues
+from relextract.corpora.transcripts.field_lines import speaker_field
+from relextract.corpora.transcripts.json_text import parse_json
+from relextract.corpora.transcripts.json_turns import fields_of
+from relextract.corpora.transcripts.markers import is_marker
 from relextract.corpora.transcripts.pieces import SECONDS_PER_CHARACTER, Piece
 from relextract.corpora.transcripts.rolling import without_repeats
 from relextract.corpora.transcripts.speakers import (
@@ -18,18 +22,18 @@ from relextract.corpora.transcripts.speakers import (
     split_label,
 )
 from relextract.corpora.transcripts.times import CLOCK, parse_clock
-from relextract.resources.errors import notice
+from relextract.resources.errors import InputError, notice
 
-_VOICE = re.compile(r"<v(?:\.[^\s<>]{0,100})?(?:[ \t]([^<>]{0,300}))?>|</v>", re.IGNORECASE)
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{0,100})?((?:[ \t][^<>]{0,300})?)>|</v>", re.IGNORECASE)
 _STYLING = re.compile(
-    r"<rt>[^<]{0,200}</rt>|</?(?:[cibus]|em|strong|ruby|rt)(?:\.[^\s<>]{0,200})?>"
+    r"<rt>[^<]{0,200}</rt>|</?(?:[cibus]|mark|em|strong|ruby|rt)(?:\.[^\s<>]{0,200})?>"
     r"|</?(?:lang|font|span)(?:[ .][^<>]{0,200})?>|\{\\[^{}]{0,100}\}|\{/?[ibu]\}",
     re.IGNORECASE,
 )
 _LINE_BREAK = re.compile(r"<br ?/?>|\[br\]|\\N")
 _WORD_TIME = re.compile(rf"<({CLOCK})>")
 _ENTITY = re.compile(r"&#?\w{1,31};")
-_WEBEX_NAME = re.compile(r'\d+ +"(.{1,200})"(?: +\(.{0,80}\))?')
+_WEBEX_NAME = re.compile(r'\d+ +"(.{0,200})"(?: +\(.{0,80}\))?')
 _BRACKETED = re.compile(
     r"\(((?:[^()]|\([^()]{0,40}\)){1,100})\)(?:$|:?\s+)|\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,100})\]:?\s*"
 )
@@ -38,18 +42,22 @@ _CHANGE = re.compile(r">>+\s*|-\s+|-$|-(?=[A-Z])")
 
 @dataclass(slots=True)
 class _Line:
-    """A line of a cue. `voice` is a speaker given by markup; `label` is one that the text may give."""
+    """A line of a cue. `voice` is a speaker given by markup; `label` is one that the text may give.
+
+    `nameless` says that the markup names nobody.
+    """
 
     text: str
     voice: str | None = None
     label: str | None = None
     after_label: str = ""
     changes: bool = False
+    nameless: bool = False
 
 
 def read_captions(text: str, name: str) -> list[Piece]:
     """The speech of a WebVTT, SubRip or SBV file."""
-    cues = without_repeats(find_cues(text, name))
+    cues = without_repeats([_with_fields_read(cue) for cue in find_cues(text, name)])
     _check_last_voice(cues, name)
     lines = [_lines(cue) for cue in cues]
     _take_name_lines(lines)
@@ -60,7 +68,7 @@ def read_captions(text: str, name: str) -> list[Piece]:
     repeats = sum(before is not None and before == after for before, after in pairwise(openers))
     names_every_cue = repeats > openers.count(None)
     pieces: list[Piece] = []
-    speaker = None
+    speaker, from_voice = None, False
     for cue, cue_lines in zip(cues, lines, strict=True):
         turns: list[tuple[str | None, list[str], bool]] = []
         for line in cue_lines:
@@ -69,13 +77,34 @@ def read_captions(text: str, name: str) -> list[Piece]:
                 speaker = line.voice
             elif line.label in speakers and not (turns and names_every_cue and not _may_open(line, turns)):
                 speaker, spoken = line.label, line.after_label
-            elif line.changes or (names_every_cue and not turns and not _continues(pieces, line)):
+            elif line.changes or line.nameless:
                 speaker = None
+            elif (names_every_cue or from_voice) and not turns and not _continues(pieces, line):
+                # A voice holds for its own cue, and for the end of a sentence that it began.
+                speaker = None
+            from_voice = bool(line.voice) or (from_voice and speaker == was)
             if not turns or speaker != was or line.changes:
                 turns.append((speaker, [], line.changes))
             turns[-1][1].append(spoken)
         pieces += _share_time(cue, [(who, " ".join(said), fresh) for who, said, fresh in turns])
     return pieces
+
+
+def _with_fields_read(cue: Cue) -> Cue:
+    """Turn a cue that is a JSON object, or that opens with "Speaker: Ana", into one with a voice."""
+    text = "\n".join(cue.lines).strip()
+    if text.startswith("{") and text.endswith("}"):
+        try:
+            row, _ = fields_of(parse_json(text, ""))
+        except InputError:
+            return cue
+        if "text" not in row:
+            return cue
+        voice = f"<v {html.escape(row['speaker'])}>" if "speaker" in row else ""
+        return replace(cue, lines=[voice + html.escape(row["text"], quote=False)])
+    if len(cue.lines) > 1 and (speaker := speaker_field(cue.lines[0].strip())):
+        return replace(cue, lines=[f"<v {html.escape(speaker)}>{cue.lines[1]}", *cue.lines[2:]])
+    return cue
 
 
 def _may_open(line: _Line, turns: list[tuple[str | None, list[str], bool]]) -> bool:
@@ -97,11 +126,12 @@ def _lines(cue: Cue) -> list[_Line]:
     lines = []
     for index, part in enumerate(_VOICE.split(_LINE_BREAK.sub("\n", "\n".join(cue.lines)))):
         if index % 2:
-            voice = voice if part is None else " ".join(_unescape(part).split()) or None
+            voice = voice if part is None else " ".join(_unescape(part).split())
             continue
         for text in _unescape(_STYLING.sub("", part)).replace(" >> ", "\n>> ").split("\n"):
             if text := text.strip():
                 lines.append(_Line(text, voice) if voice else _unvoiced_line(text))
+                lines[-1].nameless = voice == ""
     return lines
 
 
@@ -113,7 +143,7 @@ def _unvoiced_line(text: str) -> _Line:
     if bracketed and (label is None or len(label) <= bracketed.end() or text[0] == "["):
         inside = (bracketed[1] or bracketed[2]).strip()
         rest = text[bracketed.end() :]
-        aside = is_sound(inside) or (bracketed[1] and rest and not is_name(inside))
+        aside = is_sound(inside) or is_marker(text) or (bracketed[1] and rest and not is_name(inside))
         label, rest = (None, text) if aside else (inside, rest)
     return _Line(text, None, label, rest, change is not None)
 

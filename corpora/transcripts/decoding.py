@@ -9,9 +9,10 @@ from charset_normalizer import from_bytes
 
 from relextract.resources.errors import InputError, notice
 
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
-# Of those that fit, these win: a few bytes of any text also make sense as Chinese in UTF-16.
-_PREFERRED = {"utf_8": -2, "cp1252": -1}
+# In order of preference, where several fit. The library tries "utf_16" and "utf_32" only after their marks.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+# Offered only for data with zeros, since any other text makes some sense as Chinese in UTF-16.
+_UNMARKED = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 # Symbols and accents count as noise, so real text exceeds the default of 0.2. UTF-16 read as bytes scores 4.
 _MOST_NOISE = 2.5
 _RECORDING = "audio or video, not a transcript; transcribe it first (with Whisper, for example)"
@@ -80,8 +81,11 @@ def _as_stated(data: bytes, name: str, encoding: str) -> str:
 
 def _as_detected(data: bytes, name: str) -> tuple[str, str | None]:
     """The text, and the name of its encoding if that is a guess."""
-    matches = from_bytes(re.sub(_COLOURS.encode(), b"", data), cp_isolation=_ENCODINGS, threshold=_MOST_NOISE)
-    match = min(matches, key=lambda match: _PREFERRED.get(match.encoding, 0), default=None)
+    encodings = _ENCODINGS + _UNMARKED if b"\0" in data else _ENCODINGS
+    matches = from_bytes(re.sub(_COLOURS.encode(), b"", data), cp_isolation=encodings, threshold=_MOST_NOISE)
+    match = next(
+        (one for encoding in _ENCODINGS for one in matches if one.encoding == encoding), matches.best()
+    )
     if match is None:
         raise InputError(
             f"{name}: this is a binary file, or text that is cut off or neither Unicode nor Windows-1252; "

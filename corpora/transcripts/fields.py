@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import median
 
 from relextract.corpora.transcripts.pieces import Piece, from_times_of_day
-from relextract.corpora.transcripts.times import MAX_SECONDS, parse_clock
+from relextract.corpora.transcripts.times import MAX_SECONDS, TIMECODE, frame_rate, parse_clock, parse_stamp
 
 COLUMN_HINT = 'name the columns "text" and, if there are such, "speaker", "start" and "end"'
 
@@ -20,7 +20,7 @@ _NAMES = {
     "statement body comment line",
     "speaker": "speakername speakerdisplayname speaker speakerlabel participantname participant "
     "participantrole displayname who name person speakerid talker author username user voice "
-    "character from role",
+    "character from role spk sender",
     "start": "start starttime begin begintime startoffset beginoffset starttimestamp starttimecode "
     "timestart timecodein tcin in timestamp time timecode offset onset datetime",
     "end": "end endtime endoffset endtimestamp endtimecode timeend stop stoptime finish timecodeout "
@@ -28,15 +28,22 @@ _NAMES = {
     "duration": "duration dur",
 }
 _FIELDS = {name: (rank, field) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
+_PERSON = r"(?:speaker|participant|talker|author|sender|user|attendee|spk)"
+_QUALIFIED = (
+    (re.compile(rf"[a-z]*{_PERSON}(?:display|full)?name"), (2, "speaker")),
+    (re.compile(r"(?!is|has|num|max|min|same|new)[a-z]*speaker(?:label)?|(?:spoken|said)by"), (5, "speaker")),
+    (re.compile(rf"[a-z]*{_PERSON}(?:id|tag|index|idx|number|email)|fullname"), (11, "speaker")),
+    (re.compile(r"[a-z]+(?:text|transcript|utterance)(?<!context)"), (25, "text")),
+    (re.compile(r"[a-z]*start(?:ed|s)?(?:at|ts|time|timestamp|offset)?(?:ms|sec|seconds)?"), (20, "start")),
+    (re.compile(r"(?:[a-z]+end(?:time|timestamp|offset)|end(?:ed|s)?(?:at|ts))(?:ms|sec)?"), (20, "end")),
+)
 _UNIT = re.compile(r"(?:in)?(?:milliseconds|millis|msec|ms|seconds|secs|sec|s|h?h?mmss)$")
 _MILLISECONDS = re.compile(r"milli|(?<![a-z])ms|(?<=[a-z])Ms|msec|\bMS\b|_MS")
 _SECONDS = re.compile(r"sec|(?<![a-z])s\b", re.IGNORECASE)
 _NUMBER = re.compile(r"(\d[\d.,'’ ]{0,30}?(?:[eE][-+]?\d\d?)?|[.,]\d{1,9}) ?(ms|s|sec)?", re.ASCII)
 _WHOLE = re.compile(r"(?:\d{1,15}|[1-9]\d{0,2}(?:[.,'’ ]\d{3}){1,4})(?:[.,]00?)?", re.ASCII)
-_FRAMES = re.compile(r"(\d\d?)[:;](\d\d)[:;](\d\d)[:;](\d\d)", re.ASCII)
 _PACE_ROWS = 500
 _YEAR = 365 * 86400
-_FRAME_RATES = (25, 30, 50, 60, 100)
 _RANGE = re.compile(r"(?<=\d) ?(?:-->|[-–]) ?(?=\d\d?:)")
 _DATED = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? (.{4,20})")
 _MISSING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
@@ -46,7 +53,13 @@ _MISSING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
 def field_of(name: str) -> tuple[int, str] | None:
     """What a column or key holds (text, speaker, start, end or duration), after its rank among such names."""
     key = re.sub(r"[\W_]", "", name[:60].lower())
-    return _FIELDS.get(key) or _FIELDS.get(_UNIT.sub("", key))
+    if found := _FIELDS.get(key) or _FIELDS.get(_UNIT.sub("", key)):
+        return found
+    # Tools qualify the usual words, as in "detected_speaker_name", but "speaker_confidence" is no speaker.
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[:60])
+    if 1 < len(words) <= 4 and " " not in name.strip():
+        return next((found for pattern, found in _QUALIFIED if pattern.fullmatch(key)), None)
+    return None
 
 
 def with_times(
@@ -58,8 +71,7 @@ def with_times(
     """
     cells = [_time_cells(row) for row in rows]
     written = [cell for row in cells for cell in row if cell]
-    frames = [int(match[4]) for cell in written if (match := _FRAMES.fullmatch(cell))]
-    rate = next(rate for rate in _FRAME_RATES if rate > max(frames, default=0))
+    rate = frame_rate(written)
     whole = all(map(_WHOLE.fullmatch, [cell for cell in written if _NUMBER.fullmatch(cell)]))
     unit = names.get("start", "")
     milliseconds = _MILLISECONDS.search(unit) is not None
@@ -83,7 +95,7 @@ def _time_cells(row: Mapping[str, str]) -> list[str]:
         for field in ("start", "end", "duration")
     ]
     if "end" not in row and cells[0].count("-") < 3 and len(span := _RANGE.split(cells[0])) == 2:
-        cells[:2] = span if parse_clock(span[0]) is not None or _FRAMES.fullmatch(span[0]) else cells[:2]
+        cells[:2] = span if parse_clock(span[0]) is not None or TIMECODE.fullmatch(span[0]) else cells[:2]
     return ["" if cell.lower() in _MISSING else cell for cell in cells]
 
 
@@ -108,16 +120,15 @@ def _too_slow_for_seconds(pieces: list[Piece], cells: list[list[str]], whole: bo
     return median(paces) > 5 if paces else bool(gaps) and median(gaps) > 25
 
 
-def _seconds(cell: str, frame_rate: int, milliseconds: bool, whole: bool) -> float | None:
+def _seconds(cell: str, rate: int, milliseconds: bool, whole: bool) -> float | None:
     if not cell:
         return None
     if number := _NUMBER.fullmatch(cell):
         value = _number(cell, milliseconds and whole)
         scale = 1000 if number[2] == "ms" or (milliseconds and not number[2]) else 1
         return value / scale if value is not None and value / scale < MAX_SECONDS else None
-    if timecode := _FRAMES.fullmatch(cell):
-        hours, minutes, seconds, frames = map(int, timecode.groups())
-        return hours * 3600 + minutes * 60 + seconds + frames / frame_rate
+    if TIMECODE.fullmatch(cell):
+        return parse_stamp(cell, rate)
     if (clock := parse_clock(cell)) is not None:
         return clock
     try:

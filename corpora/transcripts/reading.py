@@ -3,7 +3,7 @@
 import re
 import sys
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 
 from relextract.corpora.labelled import is_meeting_json, meeting_from_json
 from relextract.corpora.meeting import Meeting
@@ -11,9 +11,14 @@ from relextract.corpora.transcripts import limits
 from relextract.corpora.transcripts.captions import read_captions
 from relextract.corpora.transcripts.cues import ARROW_TIMING, SBV_TIMING
 from relextract.corpora.transcripts.decoding import check_encoding, composed, decode, refuse_other_files
+from relextract.corpora.transcripts.details import Details, details_of_json
+from relextract.corpora.transcripts.growing import without_drafts
 from relextract.corpora.transcripts.json_text import parse_json
+from relextract.corpora.transcripts.json_turns import fields_of, search_turns
+from relextract.corpora.transcripts.markers import with_labels_read, without_turn_marks
+from relextract.corpora.transcripts.misreading import check_reading
 from relextract.corpora.transcripts.pieces import Piece
-from relextract.corpora.transcripts.recognisers import read_recogniser_json
+from relextract.corpora.transcripts.recognisers import check_status, read_recogniser_json, running_text
 from relextract.corpora.transcripts.sentences import to_utterances
 from relextract.corpora.transcripts.tables import find_header, read_table
 from relextract.corpora.transcripts.text import read_text
@@ -66,6 +71,7 @@ def parse_transcript(
     _check_options(layout, encoding)
     _check_size(len(data), name)
     refuse_other_files(data[:_HEAD], name)
+    detected = layout is None
     if not data:
         raise InputError(f"{name}: the file is empty")
     if data.startswith((b"PK\3\4", b"PK\5\6")):
@@ -79,14 +85,50 @@ def parse_transcript(
         layout = layout or _detect(text, name)
     if layout == "json":
         parsed = parse_json(text, name)
-        if is_meeting_json(parsed):
+        if is_meeting_json(parsed) and not _is_foreign(parsed):
             return meeting_from_json(parsed, name)
-        return _meeting(read_recogniser_json(parsed, name), name, layout)
+        check_status(parsed, name)
+        details = details_of_json(parsed, name)
+        if (inner := running_text(parsed)) is None:
+            pieces = with_labels_read(read_recogniser_json(parsed, name))
+        else:
+            inner = inner.replace("\r\n", "\n").replace("\0", "")
+            pieces, _ = _read(inner, name, _caption_layout(inner) or "text")
+    else:
+        pieces, details = _read(text, name, layout)
+    pieces = without_turn_marks(pieces)
+    if layout not in _CAPTIONS:
+        pieces = without_drafts(pieces)
+    meeting = _meeting(pieces, details, name, layout)
+    if detected:
+        check_reading(pieces, name, layout)
+    return meeting
+
+
+def _is_foreign(data: Any) -> bool:
+    """Whether JSON with a "schema" or "utterances" is another tool's, though relextract's has those keys."""
+    schema, utterances = data.get("schema"), data.get("utterances")
+    if not isinstance(utterances, list):
+        is_result = type(schema) is int and "meetings" in data
+        return not is_result and bool(search_turns(data)[0] or running_text(data))
+    if schema is not None:
+        return type(schema) is not int and re.fullmatch(r"\d+|relextract.*", str(schema)) is None
+    first = utterances[0] if utterances and isinstance(utterances[0], dict) else {}
+    others = set(fields_of(first)[1].values()) - {"text", "speaker", "start", "end", "role"}
+    return not isinstance(data.get("summary"), list) and (
+        bool(others) or isinstance(first.get("speaker"), dict)
+    )
+
+
+def _read(text: str, name: str, layout: str) -> tuple[list[Piece], Details]:
     _check_limit(len(text), limits.MAX_TEXT_CHARACTERS, "characters", name)
     text = composed(text).replace("\xa0", " ").replace("\u2028", "\n").replace("\u2029", "\n")
     _check_limit(text.count("\n"), limits.MAX_LINES, "lines", name)
-    reader = read_captions if layout in _CAPTIONS else read_text if layout == "text" else read_table
-    return _meeting(reader(text, name), name, layout)
+    if layout == "text":
+        return read_text(text, name)
+    if layout in _CAPTIONS:
+        return read_captions(text, name), Details()
+    return with_labels_read(read_table(text, name)), Details()
 
 
 def _check_options(layout: str | None, encoding: str | None) -> None:
@@ -176,7 +218,7 @@ def _detect(text: str, name: str) -> str:
     return "text"
 
 
-def _meeting(pieces: list[Piece], name: str, layout: str) -> Meeting:
+def _meeting(pieces: list[Piece], details: Details, name: str, layout: str) -> Meeting:
     size = sum(len(piece.text) for piece in pieces)
     _check_limit(size, limits.MAX_SPEECH_CHARACTERS, "characters of speech", name)
     spoken = [piece for piece in pieces if not _NOISE.fullmatch(piece.text.strip())]
@@ -184,4 +226,4 @@ def _meeting(pieces: list[Piece], name: str, layout: str) -> Meeting:
         raise InputError(f"{name}: no speech found (read as {layout})")
     if noises := len(pieces) - len(spoken):
         notice(f"{name}: skipped {noises} caption{'s' * (noises > 1)} of music or noise")
-    return Meeting(PurePath(name).stem, to_utterances(spoken, name))
+    return Meeting(PurePath(name).stem, to_utterances(spoken, name), **details._asdict())

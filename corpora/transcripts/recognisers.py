@@ -1,4 +1,4 @@
-"""Reads the JSON of speech recognisers: Whisper and its relatives, Amazon, AssemblyAI and Deepgram.
+"""Reads the JSON of speech recognisers: Whisper and its relatives, Amazon, AssemblyAI, Deepgram and others.
 
 All come down to segments, each with text and perhaps with timed words.
 """
@@ -10,44 +10,95 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from relextract.corpora.transcripts.alignment import align_words
 from relextract.corpora.transcripts.decoding import composed
-from relextract.corpora.transcripts.fields import field_of, with_times
-from relextract.corpora.transcripts.pieces import Piece, inherit_speakers
+from relextract.corpora.transcripts.fields import with_times
+from relextract.corpora.transcripts.json_turns import Record, fields_of, search_turns, speaker_names
+from relextract.corpora.transcripts.pieces import Piece
 from relextract.resources.errors import InputError, notice
-
-Record = dict[str, Any]
 
 _SEGMENT_KEYS = (
     *("utterances", "segments", "transcription", "chunks", "sentences", "entries", "paragraphs", "turns"),
     *("transcript", "Transcript", "words", "word_segments"),
 )
 _WRAPPERS = ("results", "result", "data", "output", "transcript", "transcription")
+_SAMPLE = 50
+_MOST_CHANNELS = 8
 _SENTENCE_END = re.compile(r"[.?!]\W{0,2}$")
 
 
 def read_recogniser_json(data: object, name: str) -> list[Piece]:
     """The speech of a recogniser's output, a word at a time where the words have times."""
-    _check_status(data, name)
-    entries = _find_segments(data)
-    if entries is None:
-        raise InputError(
-            f"{name}: no speech found: this JSON is not from Whisper, Amazon Transcribe, AssemblyAI, "
-            "Deepgram or relextract"
-        )
-    segments = [_fields(entry) for entry in entries]
+    entries = _entries(data, name)
+    segments = [fields_of(entry) for entry in entries]
     if (textless := sum("text" not in row for row, _ in segments)) and textless < len(segments):
         notice(f"{name}: skipped {textless} of {len(segments)} segments, which have no text")
     rows = []
     names: dict[str, str] = {}
+    _name_by_channel(entries, [row for row, _ in segments])
     for entry, (row, keys) in zip(entries, segments, strict=True):
         if row.get("text", "").strip():
             rows += _word_rows(entry, row) or [row]
             names = keys | names
-    plain = [Piece(_speaker(row), None, None, composed(row["text"]).replace("\0", "")) for row in rows]
-    pieces, unreadable = with_times(inherit_speakers(plain), rows, names)
+    people = speaker_names(data)
+    plain, speaker = [], None
+    for row in rows:
+        # A word with no speaker belongs to its sentence, but a segment may say that its speaker is unknown.
+        if _speaker(row) or ("speaker" in row and " " in row["text"].strip()):
+            speaker = _speaker(row)
+        said = composed(row["text"]).replace("\0", "")
+        plain.append(Piece(composed(people.get(speaker or "", "")) or speaker, None, None, said))
+    pieces, unreadable = with_times(plain, rows, names)
     if unreadable:
         notice(f"{name}: {len(unreadable)} of the times cannot be read; the text is kept")
     return _in_order(pieces)
+
+
+def running_text(data: object) -> str | None:
+    """The transcript, if the JSON holds it as one string or as a list of lines, with no times of its own."""
+    if isinstance(data, list):
+        return "\n".join(data) if data and all(isinstance(line, str) for line in data) else None
+    if not isinstance(data, dict):
+        return None
+    entries = _find_segments(data)
+    if entries is None:
+        for key, value in data.items():
+            if key in (*_SEGMENT_KEYS, *_WRAPPERS, "lines") and (text := running_text(value)):
+                return text
+        row, keys = fields_of(data)
+        entries = [data] if re.search("transcri|content", keys.get("text", "").lower()) else []
+    row, keys = fields_of(entries[0] if len(entries) == 1 else None)
+    has_speaker = keys.get("speaker", "name").lower() != "name"
+    timed = "start" in row and "end" in row
+    if "text" not in row or has_speaker or timed or "words" in entries[0] or search_turns(entries[0])[0]:
+        return None
+    return row["text"]
+
+
+def _entries(data: object, name: str) -> list[Any]:
+    """The segments where recognisers keep them; or else whatever looks most like turns."""
+    entries = _find_segments(data)
+    rows = [fields_of(entry)[0] for entry in (entries or [])[:_SAMPLE]]
+    if not any("text" in row and row.keys() & {"speaker", "start"} for row in rows):
+        turns, lists = search_turns(data)
+        if lists > 1:
+            notice(f"{name}: joined {lists} lists of turns as one meeting")
+        entries = turns or entries
+    if entries is None:
+        raise InputError(f'{name}: no speech found: this JSON has no list of turns, each with a "text"')
+    return entries
+
+
+def _name_by_channel(entries: list[Any], rows: list[dict[str, str]]) -> None:
+    """Where nobody is named, tell the speakers apart by their channels."""
+    if any(row.get("speaker") for row in rows):
+        return
+    for key in ("channel", "channel_tag", "channelTag", "source"):
+        channels = [str(_record(entry).get(key, "")) for entry in entries]
+        if 1 < len(set(channels)) <= _MOST_CHANNELS and all(channels):
+            for row, channel in zip(rows, channels, strict=True):
+                row["speaker"] = f"channel {channel}" if channel.isdigit() else channel
+            return
 
 
 def _speaker(row: dict[str, str]) -> str | None:
@@ -55,7 +106,8 @@ def _speaker(row: dict[str, str]) -> str | None:
     return (label.removesuffix(".0") if label[:-2].isdigit() else label) or None
 
 
-def _check_status(data: object, name: str) -> None:
+def check_status(data: object, name: str) -> None:
+    """Raise an error if this is the report of a job that failed or is still running."""
     if not isinstance(data, dict):
         return
     status = str(data.get("status")).lower()
@@ -77,8 +129,8 @@ def _find_segments(data: object) -> list[Any] | None:
         return data
     if not isinstance(data, dict):
         return None
-    if "transcripts" in data or "items" in data or "channel_labels" in data:
-        return _amazon(data)
+    if data.keys() & {"transcripts", "items", "channel_labels"} and (words := _amazon(data)):
+        return words
     if _records(data.get("channels")):
         return _deepgram(data)
     if _records(data.get("transcription")):
@@ -99,11 +151,15 @@ def _renamed(entry: object, **keys: str) -> object:
 
 
 def _words_of(data: Record) -> list[Any]:
-    """Words alone, unless the running text has the punctuation that they lack."""
-    text, words = data.get("text"), data["words"]
-    if isinstance(text, str) and len(text.split()) == len(words) and all(isinstance(w, dict) for w in words):
-        return [word | {"text": token} for word, token in zip(words, text.split(), strict=True)]
-    return list(words)
+    """Words alone, with the punctuation and capitals that only the running text has."""
+    text, words = data.get("text", data.get("transcript")), _records(data["words"])
+    if not isinstance(text, str) or not text.strip():
+        return list(data["words"])
+    rows, keys = zip(*map(fields_of, words), strict=True)
+    # A unit may be stated in the keys, so they are kept.
+    names = {field: key for row in keys for field, key in row.items()} | {"text": "text"}
+    aligned = align_words(list(rows), text.split())
+    return [{names[field]: value for field, value in row.items()} for row in aligned] or words
 
 
 def _amazon(results: Record) -> list[Record]:
@@ -117,6 +173,8 @@ def _amazon(results: Record) -> list[Record]:
     words: list[Record] = []
     for channel in channels or [results]:
         for item in _records(channel.get("items")):
+            if "alternatives" not in item:
+                continue
             text = str(next(iter(_records(item.get("alternatives"))), {}).get("content", ""))
             if item.get("type") == "punctuation" and words:
                 words[-1]["text"].append(text)
@@ -173,37 +231,12 @@ def _whisper_cpp(entries: list[Record]) -> list[Record]:
     return segments
 
 
-def _fields(entry: object) -> tuple[dict[str, str], dict[str, str]]:
-    """A record's text, speaker and times as a table would hold them, and the keys that they came from."""
-    record = _record(entry)
-    if isinstance(span := record.get("timestamp"), list) and len(span) == 2:
-        record = record | {"start_s": span[0], "end": span[1]}
-    if isinstance(record.get("speaker"), dict):
-        record = record | {"speaker": record["speaker"].get("name")}
-    ranked = sorted(
-        (
-            (found, key)
-            for key, value in record.items()
-            if type(value) in (str, int, float) and (found := field_of(key))
-        ),
-        reverse=True,
-    )
-    keys = {field: key for (_, field), key in ranked}
-    row = {field: str(record[key]) for field, key in keys.items()}
-    if "text" not in row and (words := _records(record.get("words"))):
-        row["text"] = " ".join(_fields(word)[0].get("text", "").strip() for word in words)
-    return row, keys
-
-
 def _word_rows(entry: Record, segment: dict[str, str]) -> list[dict[str, str]]:
     """The segment's text with the times of its words; nothing if the two do not line up."""
     tokens = segment["text"].split()
-    words = [_fields(word)[0] for word in _records(entry.get("words"))]
-    if len(words) != len(tokens):
-        words = _rejoined(words, tokens)
-    if not words:
+    rows = align_words([fields_of(word)[0] for word in _records(entry.get("words"))], tokens)
+    if not rows:
         return []
-    rows = [word | {"text": token} for word, token in zip(words, tokens, strict=True)]
     # Aligners leave numerals without times.
     rows[0] = {key: segment[key] for key in ("start",) if key in segment} | rows[0]
     if "end" not in rows[-1] and "end" in segment:
@@ -212,7 +245,7 @@ def _word_rows(entry: Record, segment: dict[str, str]) -> list[dict[str, str]]:
     sentences = list(_sentences(rows))
     for sentence in sentences:
         # Diarisation is noisy word by word, so a sentence goes to whoever said most of it.
-        votes = Counter(row["speaker"] for row in sentence if "speaker" in row)
+        votes = Counter(row["speaker"] for row in sentence if row.get("speaker"))
         if votes and (len(sentences) > 1 or "speaker" not in segment):
             speaker = votes.most_common(1)[0][0]
         else:
@@ -220,23 +253,6 @@ def _word_rows(entry: Record, segment: dict[str, str]) -> list[dict[str, str]]:
         for row in sentence:
             row["speaker"] = speaker
     return rows
-
-
-def _rejoined(words: list[dict[str, str]], tokens: list[str]) -> list[dict[str, str]]:
-    """Whisper times "32" and "-bit" apart. Join such parts, or give up if they do not spell the tokens."""
-    parts = iter(words)
-    joined = []
-    for token in tokens:
-        word: dict[str, str] = {}
-        length = 0
-        while length < len(token):
-            part = next(parts, None)
-            if part is None or not token.startswith(text := part.get("text", "").strip(), length):
-                return []
-            word = part | word | {key: part[key] for key in ("end",) if key in part}
-            length += len(text)
-        joined.append(word)
-    return joined
 
 
 def _sentences(rows: list[dict[str, str]]) -> Iterator[list[dict[str, str]]]:

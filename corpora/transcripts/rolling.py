@@ -1,19 +1,26 @@
-"""Removes the repeats of captions that scroll or grow, and keeps words that were really said twice."""
+"""Removes the repeats of captions that scroll, grow or highlight. Words really said twice are kept."""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
 
 from relextract.corpora.transcripts.cues import Cue
+from relextract.corpora.transcripts.growing import Draft, new_words
+from relextract.corpora.transcripts.speakers import is_plausible, split_label
 
 _TAG = re.compile(r"<[^<>]{0,200}>")
 _WORD_TIME = re.compile(r"<\d{1,3}:\d")
+_VOICE = re.compile(r"<v[ .][^<>]{0,300}>")
+_STYLE = re.compile(r"</?(?:[ubic]|font|span|mark|em|strong)(?:[ .][^<>]{0,200})?>|\{\\[^{}]{0,100}\}")
+_HIGHLIGHT = re.compile(r"</(?:[ubic]|font|span|mark|em|strong)>|\{\\(?:[ubi]0|r|c)\}")
+_LONGEST_PAUSE = 5
 _SCREEN_LINES = 4
 _SCREEN_WORDS = 60
 
 
 def without_repeats(cues: list[Cue]) -> list[Cue]:
     """Each cue with only its new text. A file is changed only if repeating is its habit."""
+    cues = _without_highlights(cues)
     shown = [[text for line in cue.lines if (text := " ".join(_TAG.sub("", line).split()))] for cue in cues]
     adjacent = [
         before.end is not None and cue.start is not None and cue.start - before.end < 1
@@ -30,9 +37,54 @@ def without_repeats(cues: list[Cue]) -> list[Cue]:
             replace(cue, lines=[line for line in cue.lines if _TAG.sub("", line).strip()][count:])
             for cue, count in zip(cues[1:], scrolled, strict=True)
         ]
+    sliding = sum(0 < n < len(" ".join(step[1]).split()) for n, step in zip(grown, steps, strict=True))
+    if 4 * sliding <= growing and (settled := _without_drafts(cues, shown)):
+        return settled
     if growing > 1 and 2 * growing >= len(steps):
         return cues[:1] + [_without_words(cue, count) for cue, count in zip(cues[1:], grown, strict=True)]
     return cues
+
+
+def _without_highlights(cues: list[Cue]) -> list[Cue]:
+    """Join the copies of a cue in which the markup moves on from word to word."""
+    result: list[Cue] = []
+    moved, shown, reached = False, "", 0
+    for cue in cues:
+        text = " ".join(cue.lines)
+        highlight = _HIGHLIGHT.search(text)
+        place = len(_STYLE.sub("", text[: highlight.start()])) if highlight else 0
+        before, shown = shown, " ".join(_STYLE.sub("", text).split())
+        # The markup starts again when the words were really said again.
+        if shown == before and (place > reached or (reached and not place)) and _touch(result[-1], cue):
+            moved = moved or place > reached > 0
+            result[-1], reached = replace(result[-1], end=cue.end), max(place, reached)
+        else:
+            result.append(cue)
+            reached = place
+    return result if moved else cues
+
+
+def _touch(before: Cue, cue: Cue) -> bool:
+    return before.end is not None and cue.start is not None and cue.start - before.end < _LONGEST_PAUSE
+
+
+def _without_drafts(cues: list[Cue], shown: list[list[str]]) -> list[Cue] | None:
+    """Cues that grow, each with its new words after its speaker's voice or label."""
+    prefixes, drafts = [], []
+    for cue, lines in zip(cues, shown, strict=True):
+        text = " ".join(lines)
+        voice = _VOICE.match(" ".join(cue.lines))
+        label, rest = split_label(text)
+        if voice or label is None or not is_plausible(label.lstrip("> ")):
+            rest = text
+        prefixes.append(voice[0] if voice else text[: len(text) - len(rest)])
+        drafts.append(Draft(prefixes[-1] or "".join(cue.identifier.split('"')[1:2]), cue.start, rest))
+    if (texts := new_words(drafts)) is None:
+        return None
+    return [
+        cue if text == draft.text else replace(cue, lines=[prefix + text] if text else [])
+        for cue, draft, prefix, text in zip(cues, drafts, prefixes, texts, strict=True)
+    ]
 
 
 def _repeated_lines(cue: Cue, before: list[str], now: list[str]) -> int:
@@ -56,6 +108,6 @@ def _without_words(cue: Cue, count: int) -> Cue:
     if not count:
         return cue
     text = " ".join(cue.lines)
-    voice = re.match(r"<v[ .][^<>]{0,300}>", text)
+    voice = _VOICE.match(text)
     words = _TAG.sub("", text).split()[count:]
     return replace(cue, lines=[(voice[0] if voice else "") + " ".join(words)])

@@ -124,6 +124,12 @@ def is_plausible(label: str) -> bool:
     return words[-1][-1] not in '.?!,;"”' and (len(words) == 1 or not _reads_as_sentence(words))
 
 
+def is_bot(label: str) -> bool:
+    """Whether this could name a note-taking program, though it ends as a heading does: "Ana's AI notes"."""
+    words = _name_words(label)
+    return 1 < len(words) <= 8 and label.lower() not in _NOT_SPEAKERS and words[-1].lower() == "notes"
+
+
 def is_phrase(label: str) -> bool:
     """Whether the label has a capital only at its start, as "Biggest worry" does."""
     words = _name_words(label)

@@ -4,6 +4,10 @@ import re
 from dataclasses import replace
 
 from relextract.corpora.transcripts import boilerplate
+from relextract.corpora.transcripts.chat_logs import read_chat_log
+from relextract.corpora.transcripts.details import Details, details_of_lines, first_date
+from relextract.corpora.transcripts.field_lines import read_field_lines
+from relextract.corpora.transcripts.markers import at_inner_times
 from relextract.corpora.transcripts.pieces import (
     SECONDS_PER_CHARACTER,
     Piece,
@@ -11,10 +15,11 @@ from relextract.corpora.transcripts.pieces import (
     notice_lines,
 )
 from relextract.corpora.transcripts.speakers import is_remark, split_label
+from relextract.corpora.transcripts.spelt_times import without_spelt_times
 from relextract.corpora.transcripts.surroundings import is_sentence, start_of_speech, without_surroundings
 from relextract.corpora.transcripts.teams_pane import tidy_teams_pane
 from relextract.corpora.transcripts.text_lines import Line, text_lines
-from relextract.corpora.transcripts.times import parse_clock
+from relextract.corpora.transcripts.times import frame_rate, is_dated, is_time_of_day, parse_stamp
 from relextract.corpora.transcripts.turns import Openings, find_openings
 from relextract.resources.errors import notice
 
@@ -23,36 +28,45 @@ _HOURS_AND_MINUTES = re.compile(r"(?:[01]?\d|2[0-3]):\d\d")
 _ZOOM_CAPTION = re.compile(r"\[.*\] \d\d:\d\d:\d\d")
 
 
-def read_text(text: str, name: str) -> list[Piece]:
-    """The speech of a text transcript."""
-    lines, skipped = without_surroundings(text_lines(tidy_teams_pane(text), name))
-    openings = find_openings(lines)
+def read_text(text: str, name: str) -> tuple[list[Piece], Details]:
+    """The speech of a text transcript, and what its header says about the meeting."""
+    above, lines, below = without_surroundings(
+        read_field_lines(text_lines(without_spelt_times(tidy_teams_pane(text)), name))
+    )
+    # A log's clock starts with its first line, though that may only say who joined.
+    opening_time = lines[0].start if lines else None
+    lines, openings, events = read_chat_log(lines) or (lines, find_openings(lines), [])
     first = start_of_speech(lines, openings)
-    pieces, stamps, headings = _pieces(lines, openings, first)
+    above += lines[:first]
+    pieces, stamps, headings = _pieces(lines, openings, first, name)
     if pieces:
         notes = [
             line.number
-            for line in skipped + lines[:first]
+            for line in above + below
             if not (boilerplate.is_title_block(line.raw) or boilerplate.is_tool_notice(line.raw))
         ]
         notice_lines(name, sorted(notes), "line", "of title or notes skipped")
         notice_lines(name, headings, "heading", "skipped")
+        notice_lines(name, [line.number for line in events], "line", "of chat events or commands skipped")
         if openings and not openings.get(len(lines) - 1, ("", "speech"))[1]:
             notice(f"{name}: line {lines[-1].number}: the file seems cut off: its last turn has no text")
+    pieces = at_inner_times(pieces)
+    if events and opening_time:
+        pieces.insert(0, Piece(None, parse_stamp(opening_time), None, ""))
     zoom = bool(openings) and _ZOOM_CAPTION.fullmatch(lines[min(openings)].raw[:200]) is not None
-    return _on_meeting_clock(pieces, stamps, zoom, name)
+    details = details_of_lines(above, events + below, name)
+    if details.date is None and stamps and is_dated(stamps[0]):
+        details = details._replace(date=first_date(stamps[:1], name))
+    return _on_meeting_clock(pieces, stamps, zoom, name), details
 
 
-def _seconds(stamp: str | None) -> float | None:
-    if stamp is None:
-        return None
-    return parse_clock(stamp) if ":" in stamp else float(stamp.removesuffix("s"))
-
-
-def _pieces(lines: list[Line], openings: Openings, first: int) -> tuple[list[Piece], list[str], list[int]]:
+def _pieces(
+    lines: list[Line], openings: Openings, first: int, name: str
+) -> tuple[list[Piece], list[str], list[int]]:
     """The speech, its times as written, and the numbers of the headings left out."""
     pieces: list[Piece] = []
-    stamps, headings = [], []
+    stamps, headings, annotated = [], [], []
+    rate = frame_rate(time for one in (*lines, *openings.values()) for time in (one.start, one.end) if time)
     speaker, start, end, opened = None, None, None, True
     timed_openings = 2 * sum(opening.start is not None for opening in openings.values()) > len(openings)
     # Where turns and paragraphs end without full stops, a line break may be all that ends a sentence.
@@ -71,18 +85,24 @@ def _pieces(lines: list[Line], openings: Openings, first: int) -> tuple[list[Pie
             start, end = line.start, line.end
             if timed_openings and not text and line.after_blank:
                 speaker = None
+        if line.changes:
+            speaker, opened = None, True
         if opening := openings.get(index):
             speaker, text, opened = opening.speaker, opening.text, True
             start, end = (opening.start, opening.end) if opening.start else (start, end)
         elif line.heading and text:
             headings.append(line.number)
             continue
+        if text != (text := boilerplate.without_annotations(text)):
+            annotated.append(line.number)
         if not text:
             continue
         fresh = (opened and start is None) or (start is None and _starts_afresh(lines, index, stopless))
-        pieces.append(Piece(speaker, _seconds(start), _seconds(end), text, fresh, line.bullet))
+        begins, ends = (parse_stamp(time, rate) if time else None for time in (start, end))
+        pieces.append(Piece(speaker, begins, ends, text, fresh or line.changes, line.bullet))
         stamps += [start] if start else []
         start, end, opened = None, None, False
+    notice_lines(name, annotated, "note", "written by the meeting tool skipped")
     return pieces, stamps, headings
 
 
@@ -111,4 +131,4 @@ def _on_meeting_clock(pieces: list[Piece], stamps: list[str], zoom: bool, name: 
                 f"{name}: read times such as {stamps[0]} as hours and minutes, since seconds would not fit"
             )
             pieces = [replace(p, start=p.start and p.start * 60, end=p.end and p.end * 60) for p in pieces]
-    return from_times_of_day(pieces, certain=zoom or any(stamp[-1] in "mM." for stamp in stamps))
+    return from_times_of_day(pieces, certain=zoom or any(map(is_time_of_day, stamps)))

@@ -119,9 +119,9 @@ def test_usual_encodings_are_found_and_a_guess_is_reported(read, text, encoding)
 
 
 def test_text_in_no_usual_encoding_asks_for_one(read):
-    with pytest.raises(InputError, match="give the encoding"):
-        read("Inés: Sí".encode("utf-16")[:-1])
-    assert "give the encoding" in read("田中: はい、そうです。".encode("sjis")).notices
+    for data in ("Inés: Sí".encode("utf-16")[:-1], "田中: はい、そうです。".encode("sjis")):
+        with pytest.raises(InputError, match="give the encoding"):
+            read(data)
 
 
 @pytest.mark.parametrize(

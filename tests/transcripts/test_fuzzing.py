@@ -120,6 +120,15 @@ def test_damaged_sample(read, name):
         check(read, damage(data, name, rng), name, rng.choice([None] * 24 + list(LAYOUTS)))
 
 
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).with_name("layouts").glob("[0-9]*")), ids=lambda p: p.name
+)
+def test_damaged_small_file(read, path):
+    for seed in range(2 * ROUNDS):
+        rng = random.Random(f"{path.name} {seed}")
+        check(read, damage(path.read_bytes(), path.name, rng), path.name, None)
+
+
 @pytest.mark.parametrize("layout", [None, "vtt", "text", "csv"])
 def test_scraps_of_every_layout(read, layout):
     scraps = [
