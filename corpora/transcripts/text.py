@@ -20,7 +20,7 @@ from relextract.corpora.transcripts.surroundings import is_sentence, start_of_sp
 from relextract.corpora.transcripts.teams_pane import tidy_teams_pane
 from relextract.corpora.transcripts.text_lines import Line, text_lines
 from relextract.corpora.transcripts.times import frame_rate, is_dated, is_time_of_day, parse_stamp
-from relextract.corpora.transcripts.turns import Openings, find_openings
+from relextract.corpora.transcripts.turns import Opening, Openings, find_openings
 from relextract.resources.errors import notice
 
 _WRAPPED_CHARACTERS = 45
@@ -66,7 +66,8 @@ def _pieces(
     """The speech, its times as written, and the numbers of the headings left out."""
     pieces: list[Piece] = []
     stamps, headings, annotated = [], [], []
-    rate = frame_rate(time for one in (*lines, *openings.values()) for time in (one.start, one.end) if time)
+    timed: list[Line | Opening] = [*lines, *openings.values()]
+    rate = frame_rate(time for one in timed for time in (one.start, one.end) if time)
     speaker, start, end, opened = None, None, None, True
     timed_openings = 2 * sum(opening.start is not None for opening in openings.values()) > len(openings)
     # Where turns and paragraphs end without full stops, a line break may be all that ends a sentence.
