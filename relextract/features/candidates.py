@@ -1,5 +1,7 @@
 """The candidate indicators and arguments of a parsed decision document (Wang and Cardie, section 4)."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,8 +11,11 @@ from relextract.corpora.speech import CleanText, clean_speech
 from relextract.records.documents import DecisionDocument, Relation
 from relextract.syntax.parse import Parse, Parser, Token
 from relextract.syntax.parsing import parse_texts
+from relextract.syntax.passages import LONGEST_WHOLE
 
 SEGMENTS = 4
+REACH = 15
+"""In an utterance of hundreds of tokens, the most tokens between an indicator and its argument."""
 _VERB_TAGS = ("VB", "MD")
 _CLITIC_VERBS = {
     "'s": "is",
@@ -190,10 +195,22 @@ def _join_tokens(parse: Parse, indices: Sequence[int]) -> str:
 
 
 def pairs_apart(indicators: Sequence[Phrase], arguments: Sequence[Phrase]) -> tuple[tuple[int, int], ...]:
-    """The indices of each indicator with each argument of its utterance that does not contain it."""
-    return tuple(
-        (i, a)
-        for i, indicator in enumerate(indicators)
-        for a, argument in enumerate(arguments)
-        if indicator.utterance == argument.utterance and not argument.start <= indicator.start < argument.end
-    )
+    """The indices of each indicator with each argument of its utterance that does not contain it.
+
+    Where an utterance runs past `LONGEST_WHOLE` tokens, only those within `REACH`: pairs grow linearly.
+    """
+    by_utterance = defaultdict(list)
+    for i, indicator in sorted(enumerate(indicators), key=lambda entry: entry[1].start):
+        by_utterance[indicator.utterance].append((indicator.start, i))
+    long = {phrase.utterance for phrase in (*indicators, *arguments) if phrase.end > LONGEST_WHOLE}
+    pairs: list[tuple[int, int]] = []
+    for a, argument in enumerate(arguments):
+        starts = by_utterance[argument.utterance]
+        reach = REACH if argument.utterance in long else LONGEST_WHOLE
+        for first, end in (
+            (argument.start - reach - 1, argument.start),
+            (argument.end, argument.end + reach + 1),
+        ):
+            near = starts[bisect_left(starts, (first,)) : bisect_left(starts, (end,))]
+            pairs += ((i, a) for _, i in near)
+    return tuple(sorted(pairs))

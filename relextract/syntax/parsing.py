@@ -8,6 +8,7 @@ from relextract.resources.cache import DerivedStore, content_key
 from relextract.resources.errors import check_choice
 from relextract.resources.progress import progress
 from relextract.syntax.parse import Constituent, Parse, Parser, Token
+from relextract.syntax.passages import join_parses, passages
 from relextract.syntax.spacy_parser import SpacyParser
 from relextract.syntax.stanza_parser import StanzaParser
 
@@ -26,8 +27,21 @@ def get_parser(parser: str | Parser) -> Parser:
 
 
 def parse_texts(texts: Sequence[str], parser: str | Parser = "spacy") -> list[Parse]:
-    """One parse for each text. No model is loaded if all are in the cache."""
-    backend, store = get_parser(parser), DerivedStore("parses")
+    """One parse for each text. No model is loaded if all are in the cache.
+
+    A text of hundreds of words is parsed in passages of a sentence or two, so no phrase is longer than that.
+    """
+    spans = [passages(text) for text in texts]
+    parts = [text[start:end] for text, own in zip(texts, spans, strict=True) for start, end in own]
+    parses = iter(_parse_whole(parts, get_parser(parser)))
+    return [
+        join_parses(text, [(start, next(parses)) for start, _ in own])
+        for text, own in zip(texts, spans, strict=True)
+    ]
+
+
+def _parse_whole(texts: Sequence[str], backend: Parser) -> list[Parse]:
+    store = DerivedStore("parses")
     keys = {text: content_key(_PARSE_VERSION, backend.name, text)[:32] for text in texts}
     stored = store.get(keys.values())
     parses = {text: _decode(text, stored[key]) for text, key in keys.items() if key in stored}
