@@ -1,10 +1,12 @@
 """The `relextract` command: finds subcommands, and turns errors and notices into plain lines."""
 
+import errno
 import importlib
 import os
 import signal
 import sys
 import warnings
+from typing import Any
 
 import click
 
@@ -13,6 +15,8 @@ from relextract.resources.version import __version__
 
 COMMANDS = ("summarize", "search", "convert", "fit", "evaluate", "ablate", "rouge", "community", "cache")
 """Each is a module of this package with a click command named `command`."""
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Commands(click.Group):
@@ -24,6 +28,20 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"relextract.cli.{cmd_name}").command
         return command
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Outside `invoke`, since --help and --version print too. Click itself ends quietly on a closed pipe.
+        try:
+            return super().main(*args, **options)
+        except OSError as error:
+            # Files are written through `resources.atomic`, which names them.
+            if error.filename is None and error.errno in _NO_ROOM:
+                _tell("error", f"standard output: cannot write: {error.strerror}")
+                # Python would otherwise try the buffered text again on its way out.
+                sys.stdout = None
+            else:
+                _tell("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+            sys.exit(1)
 
     def invoke(self, ctx: click.Context) -> object:
         with warnings.catch_warnings():

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from relextract.resources.atomic import real_path
 from relextract.resources.errors import OutputError
 
 STANDARD_INPUT = "-"
@@ -22,10 +23,9 @@ def check_output(
         if files is None:
             _check_file(path, inputs)
         else:
-            _check_place(path, Path(os.path.realpath(path)))
-            if any(
-                Path(path).resolve().is_relative_to(Path(s).resolve()) for s in inputs if Path(s).is_dir()
-            ):
+            folder = real_path(path)
+            _check_place(path, folder)
+            if any(folder.is_relative_to(real_path(s)) for s in inputs if os.path.isdir(s)):  # noqa: PTH112
                 raise OutputError(f"{path}: results here would be read as part of the corpus; choose another")
             for name in files:
                 _check_file(Path(path, name), inputs)
@@ -34,7 +34,7 @@ def check_output(
 
 
 def _check_file(path: str | Path, inputs: Iterable[str | Path]) -> None:
-    target = Path(os.path.realpath(path))
+    target = real_path(path)
     if Path(path).is_char_device() or Path(path).is_fifo():
         return
     if target.is_dir() or str(path).endswith(("/", os.sep)):
@@ -60,6 +60,6 @@ def _holds(source: str | Path, target: Path) -> bool:
     """True also through links, in another case of letters, and for a file redirected to standard input."""
     try:
         status = os.fstat(sys.stdin.fileno()) if source == STANDARD_INPUT else Path(source).stat()
-        return os.path.samestat(status, target.stat()) or target.is_relative_to(Path(source).resolve())
+        return os.path.samestat(status, target.stat()) or target.is_relative_to(real_path(source))
     except (OSError, ValueError):
         return False
