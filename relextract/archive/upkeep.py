@@ -12,7 +12,7 @@ from pathlib import Path
 from relextract.archive.finished import STORE
 from relextract.corpora.nxt.ami_download import AMI_URL
 from relextract.resources import spacy_model
-from relextract.resources.cache import DERIVED, cache_root
+from relextract.resources.cache import DERIVED, DerivedStore, cache_root
 from relextract.resources.errors import OutputError, ResourceError
 from relextract.resources.pretrained import MINILM, model_folder
 from relextract.resources.wordnet import wordnet_folder
@@ -20,14 +20,18 @@ from relextract.resources.wordnet import wordnet_folder
 _STORES = (STORE, "corpora", "embeddings", "parses")
 _STORE_TABLE = b"CREATE TABLE entries (key TEXT PRIMARY KEY, value BLOB)"
 _SQLITE_PAGE_BYTES = 4096
-_MODELS = (spacy_model.MODEL, MINILM.replace("/", "--"), "wordnet")
+_MODELS = (spacy_model.MODEL, MINILM.replace("/", "--"), "wordnet", "stanza")
 
 
 def prefetch() -> dict[str, Path]:
     """Fetch spaCy's model, MiniLM and WordNet unless they are there, and return their folders by name.
 
-    All three are tried before a `ResourceError` names those that cannot be had.
+    Whatever is damaged is fetched again or, if it was derived from transcripts, deleted. All three
+    are tried before a `ResourceError` names those that cannot be had.
     """
+    for store in _derived(cache_root()):
+        if store.suffix == ".sqlite":
+            DerivedStore(store.stem).repair()
     fetchers = {
         spacy_model.PACKAGE: spacy_model.spacy_model_folder,
         MINILM: lambda: model_folder(MINILM),

@@ -54,7 +54,8 @@ def clear(downloads: bool) -> None:
 def prefetch() -> None:
     """Download the models now, to work offline later.
 
-    Fetches spaCy's English model, MiniLM and WordNet, unless they are there already.
+    Fetches spaCy's English model, MiniLM and WordNet, unless they are there already. Checks what is
+    there, and mends what is damaged.
 
     \b
     Examples:

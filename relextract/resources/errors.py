@@ -29,6 +29,13 @@ def notice(message: str) -> None:
     warnings.warn(message, RelextractWarning, stacklevel=2)
 
 
+def root_cause(error: BaseException) -> str:
+    """The failure at the bottom of a chain, such as the refused connection under an HTTP client's retries."""
+    while inner := error.__cause__ or (None if error.__suppress_context__ else error.__context__):
+        error = inner
+    return " ".join(str(getattr(error, "strerror", None) or error).split()) or type(error).__name__
+
+
 def check_choice(kind: str, value: str, choices: Iterable[str]) -> None:
     """Raise an `InputError` that lists the choices unless `value` is one of them."""
     known = list(choices)

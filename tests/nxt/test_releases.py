@@ -148,9 +148,13 @@ def test_transcripts_with_one_name_get_distinct_ids(tmp_path):
 def test_ami_is_downloaded_once(web_server, empty_cache, monkeypatch):
     monkeypatch.setattr(ami_download, "AMI_URL", web_server("ami.zip", packed(TINY_AMI)))
     monkeypatch.setattr(ami_download, "LINKED_MEETINGS", 1)
-    with pytest.warns(RelextractWarning, match="downloading"):
+    with pytest.warns(RelextractWarning, match="downloading|differ from the copy") as notices:
         assert load_corpus("ami") == load_corpus("ami")
-    assert web_server.requests == ["/ami.zip"]
+    assert (web_server.requests, len(notices)) == (["/ami.zip"], 2)
+
+    (empty_cache / "corpora" / "ami.zip").write_bytes(packed(TINY_AMI)[:100])
+    with pytest.warns(RelextractWarning, match="is damaged|downloading|differ from the copy"):
+        assert load_corpus("ami").meetings
 
 
 @pytest.mark.parametrize(
@@ -159,7 +163,7 @@ def test_ami_is_downloaded_once(web_server, empty_cache, monkeypatch):
         (None, None, "Not Found"),
         (b"<html>Sign in</html>", None, "not a readable zip"),
         (packed(TINY_AMI), None, "not 137"),
-        (packed(TINY_AMI)[:100], 5000, "cut off"),
+        (packed(TINY_AMI)[:100], 5000, "100 bytes read, 4900 more expected"),
     ],
     ids=["absent", "not-a-zip", "another-corpus", "cut-off"],
 )

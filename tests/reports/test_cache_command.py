@@ -10,6 +10,7 @@ DOWNLOADS = {
     "models/sentence-transformers--all-MiniLM-L6-v2/config.json",
     "models/google--flan-t5-small/config.json",
     "models/google--flan-t5-small.lock",
+    "models/stanza/1.10.0/resources.json",
     "models/.wordnet.0123abcd.part/data.noun",
     "corpora/ami_public_manual_1.6.2.zip",
     "corpora/ami_public_manual_1.6.2.lock",
@@ -61,7 +62,9 @@ def test_clearing_does_not_follow_a_link(run_cli, used_cache, tmp_path):
     assert files_in(tmp_path / "system") == {"data.noun"}
 
 
-def test_prefetch_lists_each_resource_and_tries_all_before_failing(run_cli, monkeypatch, tmp_path):
+def test_prefetch_lists_each_resource_and_tries_all_before_failing(
+    run_cli, monkeypatch, tmp_path, used_cache
+):
     fetched = []
 
     def fetch(name="other"):
@@ -76,6 +79,8 @@ def test_prefetch_lists_each_resource_and_tries_all_before_failing(run_cli, monk
     monkeypatch.setattr(upkeep.spacy_model, "spacy_model_folder", offline)
     failed = run_cli("cache", "prefetch")
     assert (failed.exit_code, len(fetched)) == (1, 2) and "spaCy's model is missing" in failed.stderr
+    assert "the cache of embeddings was damaged" in failed.stderr
+    assert DerivedStore("parses").get(["key"]) and (used_cache / "derived/mine.sqlite").exists()
 
     monkeypatch.setattr(upkeep.spacy_model, "spacy_model_folder", fetch)
     names = [line.partition(":")[0] for line in run_cli("cache", "prefetch").stdout.splitlines()]

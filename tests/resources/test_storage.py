@@ -1,5 +1,7 @@
 import json
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 import torch
@@ -43,6 +45,25 @@ def test_a_damaged_store_is_a_notice(empty_cache):
     next(empty_cache.rglob("things.sqlite")).write_bytes(b"not a database" * 100)
     with pytest.warns(RelextractWarning, match="unusable"):
         assert store.get(["a"]) == {}
+
+
+def execute(cache, statement):
+    with closing(sqlite3.connect(cache / "derived" / "things.sqlite")) as database, database:
+        return database.execute(statement).fetchall()
+
+
+@pytest.mark.parametrize(
+    "value", ["substr(value, 1, 10)", "zeroblob(length(value))", "x''", "NULL", "'text'", "7"]
+)
+def test_a_damaged_row_is_never_returned(empty_cache, value):
+    store = DerivedStore("things")
+    store.put({"a": b"12345", "b": b""})
+    execute(empty_cache, f"UPDATE entries SET value = {value} WHERE rowid = 1")
+    with pytest.warns(RelextractWarning, match="damaged entries"):
+        assert store.get(["a", "b"]) == {"b": b""}
+    with pytest.warns(RelextractWarning, match="deleted 1"):
+        store.repair()
+    assert execute(empty_cache, "SELECT count(*) FROM entries") == [(1,)]
 
 
 def test_keys_depend_on_where_parts_divide():
