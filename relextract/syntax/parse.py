@@ -4,6 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+DEPENDENCIES = frozenset(
+    "acl acomp advcl advmod agent amod appos attr aux auxpass case cc ccomp compound conj csubj csubjpass "
+    "dative dep det expl intj mark meta neg nmod npadvmod nsubj nummod obj oprd parataxis pcomp pobj poss "
+    "preconj predet prep prt punct quantmod relcl root xcomp".split()
+)
+"""The labels of every back end: spaCy's English ones, with "obj" for dobj and "nsubj" also for nsubjpass."""
+
+_NEGATED_WITH_ITS_HEAD = frozenset({"xcomp", "obj", "attr", "aux", "auxpass", "cop", "pobj", "pcomp", "prep"})
 _NEGATIONS = frozenset({"not", "n't", "n’t", "nt", "never", "no", "neither", "without"})
 
 
@@ -13,8 +21,8 @@ class Token:
 
     `tag` is a Penn Treebank tag and `pos` a universal one. `head` is the index of the governing
     token, or the token's own index at a root, whose `dependency` is "root". `start` and `end`
-    are character offsets into the cleaned text. Subjects are "nsubj" and direct objects "obj"
-    from every back end; other labels are the back end's own.
+    are character offsets into the cleaned text. Every back end gives spaCy's scheme of dependencies,
+    in which a preposition governs its object and a copula its predicate: see `DEPENDENCIES`.
     """
 
     text: str
@@ -67,17 +75,7 @@ class Parse:
                     return child
             if token.text.lower() == "without":
                 return index
-            if token.dependency not in (
-                "xcomp",
-                "obj",
-                "attr",
-                "aux",
-                "auxpass",
-                "cop",
-                "pobj",
-                "pcomp",
-                "prep",
-            ):
+            if token.dependency not in _NEGATED_WITH_ITS_HEAD:
                 return None
             index = token.head
         return None

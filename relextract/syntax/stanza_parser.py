@@ -1,15 +1,20 @@
-"""The Stanza back end: true constituency trees beside Universal Dependencies."""
+"""The Stanza back end: true constituency trees beside converted Universal Dependencies."""
 
+import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
-from relextract.resources.errors import ResourceError
+from relextract.resources.cache import cache_folder
+from relextract.resources.errors import ResourceError, notice, root_cause
 from relextract.syntax.parse import Constituent, Parse, Token
+from relextract.syntax.universal import from_universal
 
 PROCESSORS = "tokenize,mwt,pos,lemma,depparse,constituency"
-_SHARED_LABELS = {"nsubj:pass": "nsubj", "nsubj:outer": "nsubj"}
+_CONVERSION = 2
+"""Raise it when `from_stanza` changes, so that cached parses are made again."""
 
 
 class StanzaParser:
@@ -17,7 +22,8 @@ class StanzaParser:
 
     def __init__(self, **options: Any) -> None:
         self._options = options
-        self.name = f"stanza:{version('stanza')}" + (repr(sorted(options.items())) if options else "")
+        self.name = f"stanza:{version('stanza')}:{_CONVERSION}"
+        self.name += repr(sorted(options.items())) if options else ""
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         spoken = [text for text in texts if text.strip()]
@@ -30,19 +36,33 @@ class StanzaParser:
 
         # Stanza's default asks its server for a fresh index on every start.
         defaults = {"processors": PROCESSORS, "download_method": "reuse_resources", "logging_level": "ERROR"}
+        options = defaults | self._options
+        folder = options.pop("model_dir", None) or options.get("dir") or _model_folder()
+        if options["download_method"] and not Path(folder, "en").is_dir():
+            notice("downloading Stanza's English models (hundreds of MB, once)")
         try:
-            return stanza.Pipeline("en", **(defaults | self._options))
+            return stanza.Pipeline("en", **(options | {"dir": str(folder)}))
         except Exception as error:  # Stanza passes on the errors of its HTTP clients, which share no base.
             raise ResourceError(
-                f"Stanza's English models cannot be loaded ({type(error).__name__}). With a network, run "
-                "`python -c \"import stanza; stanza.download('en')\"`; or use the spacy parser"
+                f"Stanza's English models in {folder} cannot be loaded ({root_cause(error)}). "
+                "With a network, run this again to fetch them; or use the spacy parser"
             ) from error
+
+
+def _model_folder() -> Path:
+    """Stanza's own folder if the user chose it or has the models there, else one in our cache."""
+    from stanza.resources.common import DEFAULT_MODEL_DIR, DEFAULT_RESOURCES_VERSION
+
+    if "STANZA_RESOURCES_DIR" in os.environ or Path(DEFAULT_MODEL_DIR, "en").is_dir():
+        return Path(DEFAULT_MODEL_DIR)
+    # Each release of Stanza has its own index of files, whose checksums it verifies.
+    return cache_folder("models") / "stanza" / str(DEFAULT_RESOURCES_VERSION)
 
 
 def from_stanza(document: Any) -> Parse:
     """Convert a `stanza.Document` whose sentences have dependencies and a constituency tree."""
     tokens: list[Token] = []
-    constituents: list[Constituent] = []
+    trees = []
     for sentence in document.sentences:
         first = len(tokens)
         for word in sentence.words:
@@ -54,13 +74,15 @@ def from_stanza(document: Any) -> Parse:
                     lemma=word.lemma or word.text,
                     tag=word.xpos or "",
                     pos=word.upos or "",
-                    dependency=_SHARED_LABELS.get(word.deprel, word.deprel),
+                    dependency=word.deprel,
                     head=first + word.head - 1 if word.head else len(tokens),
                     start=located.start_char,
                     end=located.end_char,
                 )
             )
-        constituents.extend(_below(sentence.constituency, first, tokens))
+        trees.append((sentence.constituency, first))
+    tokens = from_universal(tokens)
+    constituents = (constituent for tree, first in trees for constituent in _below(tree, first, tokens))
     return Parse(document.text, tuple(tokens), tuple(dict.fromkeys(constituents)))
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import random
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,10 @@ from relextract.corpora import Meeting, Utterance
 from relextract.features import FeatureSet, analyse
 from relextract.records.documents import DecisionDocument
 from relextract.resources.errors import ResourceError
+from relextract.resources.spacy_model import load_spacy
 from relextract.syntax import StanzaParser
+from relextract.syntax.parse import DEPENDENCIES
+from relextract.syntax.spacy_parser import from_spacy
 from relextract.syntax.stanza_parser import from_stanza
 
 
@@ -158,6 +162,49 @@ def test_the_real_pipeline_feeds_the_features(tiny_models):
     assert len(FeatureSet(("dependency", "clause_position")).describe(analysed, analysed.words)) == 13
 
 
-def test_missing_models_give_one_message(tmp_path):
-    with pytest.raises(ResourceError, match=r"stanza\.download"):
+def test_missing_models_give_one_message_with_the_cause(tmp_path):
+    with pytest.raises(ResourceError, match=r"cannot be loaded \(.*resources\.json"):
         StanzaParser(dir=str(tmp_path), download_method=None).parse(["Hello."])
+
+
+@pytest.mark.filterwarnings("ignore:downloading")
+def test_models_go_into_our_cache_unless_stanza_has_them(empty_cache, tmp_path, monkeypatch):
+    monkeypatch.delenv("STANZA_RESOURCES_DIR", raising=False)
+    monkeypatch.setattr("stanza.resources.common.DEFAULT_MODEL_DIR", str(tmp_path))
+    monkeypatch.setattr("stanza.Pipeline", lambda language, **options: Path(options["dir"]))
+    assert StanzaParser()._pipeline.parent == empty_cache / "models" / "stanza"
+    (tmp_path / "en").mkdir()
+    assert StanzaParser()._pipeline == tmp_path
+
+
+def test_gum_gets_the_shared_labels_and_keeps_its_negations(gum):
+    negations = 0
+    for sentence in gum:
+        document = as_document([sentence])
+        parse = from_stanza(document)
+        assert {token.dependency for token in parse.tokens} <= DEPENDENCIES
+        for index, word in enumerate(document.sentences[0].words):
+            if word.deprel == "advmod" and word.lemma in ("not", "never") and "-" not in word.text:
+                negations += 1
+                assert parse.tokens[index].dependency == "neg"
+                assert parse.negation(parse.tokens[index].head) is not None
+            for _ in parse.tokens:
+                index = parse.tokens[index].head
+            assert parse.tokens[index].dependency == "root"
+    assert negations > 200
+
+
+def test_converted_gum_trees_agree_with_spacy(gum):
+    """spaCy's own parse of the same tokens is the independent reference, and is itself often wrong."""
+    from spacy.tokens import Doc
+
+    ours = [from_stanza(as_document([sentence])).tokens for sentence in gum[::3]]
+    nlp = load_spacy()
+    docs = nlp.pipe(Doc(nlp.vocab, [token.text for token in tokens]) for tokens in ours)
+    pairs = [
+        p for t, doc in zip(ours, docs, strict=True) for p in zip(t, from_spacy(doc).tokens, strict=True)
+    ]
+    for label in ("neg", "prep", "pobj", "relcl", "attr", "acomp", "poss", "prt", "aux", "obj", "nsubj"):
+        same = [(a.dependency, a.head) == (label, b.head) for a, b in pairs if b.dependency == label]
+        assert sum(same) > 0.55 * len(same), label
+    assert {b.dependency for _, b in pairs} <= DEPENDENCIES
