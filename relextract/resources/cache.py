@@ -82,7 +82,8 @@ class DerivedStore:
             with self._tolerating_failure(), closing(self._connect()) as database:
                 for key in keys:
                     query = "SELECT CAST(value AS BLOB) FROM entries WHERE key = ?"
-                    rows |= {key: row for (row,) in database.execute(query, (_KEY_PREFIX + key,))}
+                    if row := database.execute(query, (_KEY_PREFIX + key,)).fetchone():
+                        rows[key] = row[0]
         found = {key: row[_CHECKSUM_BYTES:] for key, row in rows.items() if _is_sound(key, row)}
         if len(found) < len(rows):
             notice(f"the cache of {self.name} in {cache_root()} has damaged entries; computing them again")

@@ -35,7 +35,8 @@ def converted(rows):
             "go/go/root without/go/prep asking/without/pcomp",
         ),
         (
-            "Ana/NNP/4/nmod:poss Ruiz/NNP/1/flat 's/POS/1/case plan/NN/0/root that/WDT/6/nsubj won/VB/4/acl:relcl",
+            "Ana/NNP/4/nmod:poss Ruiz/NNP/1/flat 's/POS/1/case plan/NN/0/root "
+            "that/WDT/6/nsubj won/VB/4/acl:relcl",
             "Ana/Ruiz/compound Ruiz/plan/poss 's/Ruiz/case plan/plan/root that/won/nsubj won/plan/relcl",
         ),
         (
