@@ -1,14 +1,23 @@
 import importlib
 import json
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from relextract.corpora import load_corpus
 from relextract.corpora.labelled import meeting_to_json
 from relextract.corpora.meeting import Meeting, Utterance
 from relextract.records.decisions import Decision, MeetingDecisions
+from relextract.report import write_report
+
+FLAGS = (
+    "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+)
+PATIENCE_MILLISECONDS = 60_000
+DESKTOP = {"width": 1280, "height": 800}
 
 PLANNING = (
     ("Ana", "The build is not ready."),
@@ -179,3 +188,72 @@ def matching():
         ("ana silva", "ask Anna", heard, True),
         ("silva", "the annals", heard, False),
     ]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    executable = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if executable is None:
+        pytest.skip("no Chromium is on PATH")
+    sync_api.expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with sync_api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable, args=FLAGS.split())
+
+
+@pytest.fixture
+def open_page(browser, tmp_path):
+    """Opens a page, or that of some results. Any script error or request for another file fails the test."""
+    pages, errors, requests, opened = [], [], [], set()
+
+    def open(results, spellings=(), **options):
+        path = results if isinstance(results, Path) else tmp_path / "page.html"
+        if path is not results:
+            write_report(results, path, spellings=spellings)
+        page = browser.new_context(**{"viewport": DESKTOP, "offline": True} | options).new_page()
+        page.set_default_timeout(PATIENCE_MILLISECONDS)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("request", lambda request: requests.append(request.url.partition("#")[0]))
+        page.goto(path.as_uri())
+        pages.append(page)
+        opened.add(path.as_uri())
+        return page
+
+    yield open
+    for page in pages:
+        page.context.close()
+    assert not errors and set(requests) == opened
+
+
+@pytest.fixture
+def download(tmp_path):
+    """Presses a button of the page, and returns the file that it downloads."""
+
+    def press(page, label="Save JSON", folder="labelled"):
+        with page.expect_download() as started:
+            page.get_by_role("button", name=label).click()
+        started.value.save_as(path := tmp_path / folder / started.value.suggested_filename)
+        return path
+
+    return press
+
+
+@pytest.fixture
+def saved(download):
+    """The meeting that `fit` and `evaluate` would read from the saved file."""
+    return lambda *arguments: load_corpus(download(*arguments).parent).meetings[0]
+
+
+@pytest.fixture
+def copied():
+    def copy(page):
+        page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        page.locator("#toast").evaluate("toast => toast.replaceChildren()")
+        page.get_by_role("button", name="Copy as Markdown").click()
+        page.locator("#toast", has_text="Copied").wait_for()
+        return page.evaluate("navigator.clipboard.readText()")
+
+    return copy

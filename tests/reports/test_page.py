@@ -1,59 +1,17 @@
 """The page, used as a reader would use it, in headless Chromium."""
 
 import re
-import shutil
 
 import pytest
 
-from relextract.corpora import load_corpus
 from relextract.records.documents import true_documents
-from relextract.report import render, write_report
+from relextract.report import render
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 expect = sync_api.expect
 
-FLAGS = (
-    "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-)
-PATIENCE_MILLISECONDS = 60_000
-DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 360, "height": 680}
 FOUND = ["Ship on March 17.", "Drop the old laptops.", "Hire 𝟚 testers."]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    executable = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
-    if executable is None:
-        pytest.skip("no Chromium is on PATH")
-    expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable, args=FLAGS.split())
-
-
-@pytest.fixture
-def open_page(browser, tmp_path):
-    """Opens the page of some results. Any script error or request for another file fails the test."""
-    pages, errors, requests = [], [], []
-    path = tmp_path / "page.html"
-
-    def open(results, **options):
-        write_report(results, path)
-        page = browser.new_context(**{"viewport": DESKTOP, "offline": True} | options).new_page()
-        page.set_default_timeout(PATIENCE_MILLISECONDS)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        pages.append(page)
-        return page
-
-    yield open
-    for page in pages:
-        page.context.close()
-    assert not errors and set(requests) == {path.as_uri()}
 
 
 def statements(page):
@@ -63,22 +21,6 @@ def statements(page):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
-
-
-def saved(page, tmp_path, label="Save JSON"):
-    """The meeting that `fit` and `evaluate` would read from the saved file."""
-    with page.expect_download() as download:
-        page.get_by_role("button", name=label).click()
-    download.value.save_as(tmp_path / "labelled" / download.value.suggested_filename)
-    (meeting,) = load_corpus(tmp_path / "labelled").meetings
-    return meeting
-
-
-def copied(page):
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.get_by_role("button", name="Copy as Markdown").click()
-    expect(page.locator("#toast")).to_contain_text("Copied")
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def long_meeting(decide, lines, id="long"):
@@ -129,7 +71,7 @@ def test_search_and_slider_filter(open_page, decide):
     expect(page.locator(".marker")).to_have_count(1)
 
 
-def test_corrections_are_saved_as_a_labelled_meeting(open_page, decide, tmp_path):
+def test_corrections_are_saved_as_a_labelled_meeting(open_page, decide, saved):
     result = decide()
     page = open_page(result)
     page.get_by_role("button", name="Reject").nth(0).click()
@@ -140,20 +82,21 @@ def test_corrections_are_saved_as_a_labelled_meeting(open_page, decide, tmp_path
     page.get_by_text("The budget stays as it is.").click()
     page.get_by_role("button", name="Done").click()
     page.locator(".words").nth(0).click()
-    page.get_by_role("button", name="Add to the evidence for 4").click()
+    page.get_by_role("button", name="Add to the evidence for 3").click()
     page.get_by_role("slider").fill("80")
     page.get_by_role("searchbox").fill("budget")
     expect(statements(page)).to_have_text(["Keep the budget."])
 
-    meeting = saved(page, tmp_path)
+    meeting = saved(page)
     assert (meeting.id, meeting.utterances, meeting.labelled) == ("planning", result.meeting.utterances, True)
     assert [(d.gold.text, d.gold.utterances) for d in true_documents([meeting])] == [
         ("Stop supporting old laptops.", ("u3", "u4")),
+        ("Hire 𝟚 testers.", ("u5", "u6")),  # The slider hides it, and drops nothing.
         ("Keep the budget.", ("u1", "u7")),
     ]
 
 
-def test_the_keyboard_does_everything(open_page, decide):
+def test_the_keyboard_does_everything(open_page, decide, copied):
     page = open_page(decide())
     press(page, "j", "x", "ArrowDown", "x", "x", "e", "Z", "Escape", "j", "e", "ControlOrMeta+a")
     page.keyboard.type("Hire two.\n")
@@ -175,14 +118,14 @@ def test_leaving_with_unsaved_changes_asks_first(open_page, decide):
     dialog.value.accept()
 
 
-def test_markup_stays_text_on_screen_in_the_copy_and_in_the_saved_file(open_page, hostile, tmp_path):
+def test_markup_stays_text_on_screen_in_the_copy_and_in_the_saved_file(open_page, hostile, saved, copied):
     page = open_page(hostile)
     statements(page).first.click()
     expect(page.locator(".words").first).to_have_text(hostile.meeting.utterances[0].text)
     expect(page.locator("h1")).to_have_text(hostile.meeting.id)
     assert page.evaluate("[window.taken, document.images.length, document.scripts.length]") == [None, 0, 2]
     assert copied(page) == render(hostile, "markdown")
-    assert saved(page, tmp_path).utterances == hostile.meeting.utterances
+    assert saved(page).utterances == hostile.meeting.utterances
 
 
 def test_without_a_clipboard_the_markdown_is_shown(open_page, decide):
@@ -192,15 +135,15 @@ def test_without_a_clipboard_the_markdown_is_shown(open_page, decide):
     expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value(render(decide(), "markdown"))
 
 
-def test_a_meeting_without_times_speakers_or_decisions(open_page, decide, tmp_path):
+def test_a_meeting_without_times_speakers_or_decisions(open_page, decide, saved):
     page = open_page(decide("notes", [(None, "Hello."), (None, "Goodbye.")], timed=False))
     expect(page.locator("#no-decisions")).to_have_text("No decisions found.")
     assert not re.search("null|undefined|NaN|0:00", page.locator("#app").inner_text())
-    meeting = saved(page, tmp_path)
+    meeting = saved(page)
     assert meeting.labelled and not meeting.summary
 
 
-def test_the_log_searches_every_meeting_and_keeps_changes(open_page, decide, tmp_path):
+def test_the_log_searches_every_meeting_and_keeps_changes(open_page, decide, saved, copied):
     results = [decide(f"call {n}", [("Ana", f"Room {n}b is cold."), ("Bo", "Oh.")]) for n in range(147)]
     results += [decide("call 0"), decide("last", [("Ana", "We will heat room 12b.")])]
     page = open_page(results)
@@ -219,7 +162,7 @@ def test_the_log_searches_every_meeting_and_keeps_changes(open_page, decide, tmp
     page.get_by_role("button", name="Reject").click()
     page.go_back()
     expect(page.locator("#log-status")).to_have_text("0 decisions and 2 matching lines in 2 meetings")
-    meeting = saved(page, tmp_path, "Save changes as JSON")
+    meeting = saved(page, "Save changes as JSON")
     assert (meeting.id, meeting.summary) == ("last", ())
 
 
@@ -242,7 +185,9 @@ def test_text_has_enough_contrast_in_light_and_dark(open_page, decide):
 
     page = open_page(decide())
     pairs = [("ink", mark) for mark in ("indicator", "argument", "hit")] + [("on-accent", "accent")]
-    pairs += [(text, ground) for text in ("muted", "accent") for ground in ("paper", "card", "wash")]
+    pairs += [
+        (text, ground) for text in ("muted", "accent", "warning") for ground in ("paper", "card", "wash")
+    ]
     pairs += [(f"speaker-{n}", "wash") for n in range(6)]
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)

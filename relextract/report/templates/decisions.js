@@ -1,155 +1,166 @@
-// The decision cards: choosing, rejecting, rewording and adding.
+// The cards of a meeting's items: drawing them, and moving among them.
 
-let cards = new Map();
+let cards = new Map(); // Those that the search and the slider let through, in the order shown.
 
-function quoteOf(meeting, decision, position) {
-  const line = meeting.lines[position];
-  const source = attribution(line);
-  const words = element("bdi", "", ...markedText(line.text, decision.marks[position] ?? [], state.terms));
-  const label = source && element("span", "source", ...markedText(source, [], state.terms));
-  return Object.assign(element("p", "quote", label, " ", words), { position });
+function quoteOf(meeting, position, marks, query) {
+  const words = element("bdi", "", ...markedText(meeting.lines[position].text, marks, query));
+  const source = element("span", "source", ...markedText(attribution(meeting, position), [], query));
+  return Object.assign(element("p", "quote", source, " ", words), { position });
 }
 
-function standingOf(decision) {
-  if (decision.rejected) return element("span", "standing", "Rejected");
-  if (isAdded(decision)) return element("span", "standing", "Added by hand");
+function standingOf(item) {
+  if (item.status !== "unreviewed") {
+    return element("span", "standing", `${stands(item) ? "✓ " : ""}${STATUS_NAMES[item.kind][item.status] ?? "Done"}`);
+  }
   const level = element("span");
-  level.style.width = `${decision.confidence}%`;
-  const label = [...tagsOf(decision), `${decision.confidence}% confident`, ...(isReworded(decision) ? ["reworded"] : [])].join(" · ");
-  return element("span", "standing", element("span", "meter", level), label);
+  level.style.width = `${percent(item)}%`;
+  const doubt = isDoubtful(item) && element("span", "doubtful", " · doubtful");
+  return element("span", "standing", element("span", "meter", level), `${percent(item)}% confident`, doubt);
 }
 
-function editorOf(decision) {
-  const field = element("textarea");
-  Object.assign(field, { rows: 2, value: state.draft, placeholder: "What was decided?" });
-  field.setAttribute("aria-label", `Wording of decision ${decision.number}`);
-  const close = (keep) => {
-    finishEditing(keep);
-    if (state.selected) focusDecision(state.selected);
-    else byId("add").focus();
+function remarksLine(remarks, query) {
+  return remarks.length && element("p", "remarks", ...markedText(remarks.join(" · "), [], query));
+}
+
+function relationsLine({ relations }) {
+  const named = relations.filter(({ label }) => label).map(({ label, argument }) => oneLine(`${label}: ${argument}`));
+  return named.length && element("p", "relations", ...[...new Set(named)].map((text) => element("span", "", text)));
+}
+
+// Confirms an item, and takes an action from open to done and back.
+function advance(meeting, item) {
+  change(meeting, () => (item.status = item.kind === "action" && item.status === "confirmed" ? "done" : "confirmed"));
+}
+
+function buttonsOf(item) {
+  const then = (action) => () => {
+    action(state.meeting, item);
+    focusItem(item);
   };
-  field.addEventListener("input", () => (state.draft = field.value));
-  field.addEventListener("keydown", (event) => {
-    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    close(event.key === "Enter");
-  });
-  const buttons = [button("Done", "primary", () => close(true)), button("Cancel", "", () => close(false))];
-  return element("div", "editor", field, element("div", "card-foot", ...buttons));
+  if (!stands(item)) return [button("Restore", "quiet", then(toggleDismissed))];
+  const next = { unreviewed: "Confirm", confirmed: item.kind === "action" && "Mark done", done: "Reopen" }[item.status];
+  const edit = button("Edit", "quiet", () => startEditing(item));
+  edit.setAttribute("aria-label", "Edit or reword");
+  const reject = button("Reject", "quiet", then(toggleDismissed));
+  reject.title = "This item is wrong: leave it out of the minutes. If the meeting voted it down, edit its outcome.";
+  return [next && button(next, "quiet", then(advance)), edit, reject];
 }
 
-function cardOf(decision) {
-  const editing = decision === state.editing;
-  const statement = button("", "statement", () => jumpToDecision(decision));
-  statement.append(...markedText(decision.text, [], state.terms));
+function cardOf(item) {
+  const { meeting, query } = state;
+  const editing = item === editor?.item;
+  const statement = button("", "statement", () => jumpToItem(item));
+  statement.append(...markedText(item.text, [], query));
   statement.dir = "auto";
-  const actions = [
-    !decision.rejected && button("Reword", "quiet", () => startEditing(decision)),
-    button(decision.rejected ? "Restore" : "Reject", "quiet", () => toggleRejected(decision)),
-  ];
   const card = element(
     "li",
     "decision card",
-    element("span", "number", String(decision.number)),
-    editing ? editorOf(decision) : statement,
-    ...decision.quotes.map((position) => quoteOf(state.meeting, decision, position)),
-    !decision.evidence.length && element("p", "quote", "No evidence yet: choose the line of the transcript that says it."),
-    !editing && element("div", "card-foot", standingOf(decision), ...actions),
+    element("span", "number", String(item.number ?? "–")),
+    editing ? editor.form : statement,
+    !editing && remarksLine(remarksOf(item), query),
+    ...item.quotes.map((position) => quoteOf(meeting, position, relationMarks(item, meeting.lines[position]), query)),
+    !item.evidence.length && element("p", "quote unprinted", "No evidence yet: choose the line of the transcript that says it."),
+    item === state.selected && stands(item) && relationsLine(item),
+    !editing && element("div", "card-foot", standingOf(item), ...buttonsOf(item)),
   );
-  card.classList.toggle("rejected", decision.rejected);
-  card.classList.toggle("selected", decision === state.selected);
-  if (decision === state.selected) card.setAttribute("aria-current", "true");
+  card.classList.toggle("rejected", !stands(item));
+  card.classList.toggle("selected", item === state.selected);
+  if (item === state.selected) card.setAttribute("aria-current", "true");
   card.addEventListener("click", ({ target }) => {
-    if (!editing && getSelection().isCollapsed) jumpToDecision(decision, target.closest(".quote")?.position);
+    if (!editing && getSelection().isCollapsed) jumpToItem(item, target.closest(".quote")?.position);
   });
-  card.decision = decision;
+  card.item = item;
   return card;
 }
 
-function drawDecisions(decisions) {
-  cards = new Map(decisions.map((decision) => [decision, cardOf(decision)]));
-  byId("decisions").replaceChildren(...cards.values());
-  const total = state.meeting.decisions.length;
-  const rejected = decisions.filter((decision) => decision.rejected).length;
-  byId("decisions-status").textContent = [
-    decisions.length < total && `${decisions.length} of ${total} shown`,
-    rejected && `${rejected} rejected`,
-    state.meeting.unsaved && "not saved",
-  ].filter(Boolean).join(" · ");
-  byId("no-decisions").hidden = decisions.length > 0;
-  byId("no-decisions").textContent = total ? "No decision passes the search and the slider." : report.noDecisions;
+function drawItems() {
+  const { meeting } = state;
+  // The selected item does not vanish when rewording takes the search terms out of it.
+  const passes = (item) => item === state.selected || (isConfident(item) && matchesItem(meeting, item, state.query));
+  const over = (name, text, items) => {
+    const made = element("li", "group", element(name, "", text));
+    made.classList.toggle("filtered", !items.some(passes));
+    made.classList.toggle("unprinted", !items.some(stands));
+    return made;
+  };
+  const focused = editor?.form.contains(document.activeElement) && document.activeElement;
+  cards = new Map();
+  const listedItems = outline(meeting).flatMap(({ section, heading, owner, items }) => [
+    heading && over("h3", heading, meeting.items.filter((item) => sectionOf(item) === section)),
+    owner && over("h4", owner, items),
+    ...items.map((item) => {
+      const card = cardOf(item);
+      if (passes(item)) cards.set(item, card);
+      else card.classList.add("filtered");
+      return card;
+    }),
+  ]);
+  byId("decisions").replaceChildren(...listedItems.filter(Boolean));
+  growEditor();
+  if (focused) focused.focus({ preventScroll: true });
+  drawListStatus(meeting);
 }
 
-// Selects a decision and brings both its card and its evidence into view.
-function selectDecision(decision) {
-  if (decision !== state.editing) finishEditing();
-  Object.assign(state, { selected: decision, line: null });
+function drawListStatus(meeting) {
+  const total = meeting.items.length;
+  const dismissed = meeting.items.filter((item) => !stands(item)).length;
+  byId("decisions-status").textContent = [
+    cards.size < total && `${cards.size} of ${total} shown`,
+    dismissed && `${dismissed} rejected as wrong`,
+    meeting.unsaved && "not saved",
+  ].filter(Boolean).join(" · ");
+  byId("undo").disabled = !meeting.undo.length;
+  byId("redo").hidden = !meeting.redo.length;
+  byId("no-decisions").hidden = cards.size > 0;
+  byId("no-decisions").classList.toggle("searched", total > 0);
+  byId("no-decisions").textContent = total ? "No item passes the search and the slider." : report.noDecisions;
+
+  const doubtful = meeting.items.filter((item) => !isConfident(item));
+  const dismiss = () => change(meeting, () => doubtful.forEach((item) => (item.status = "dismissed")));
+  const offers = [
+    hits.length && button(`${counted(hits.length, "matching line")} in the transcript →`, "quiet", () => stepThroughHits(1)),
+    doubtful.length && element("span", "", `The slider hides ${counted(doubtful.length, "item")}, still in the minutes.`, button("Leave those out", "quiet", dismiss)),
+  ];
+  byId("elsewhere").replaceChildren(...offers.filter(Boolean));
+  const searching = state.query.length > 0;
+  byId("show-decisions").textContent = searching ? `Decisions (${cards.size})` : "Decisions";
+  byId("show-transcript").textContent = searching ? `Transcript (${hits.length})` : "Transcript";
+}
+
+// Selects an item and brings its evidence into view. Where that is spread out, `position` chooses the line.
+function selectItem(item, position = item.anchor) {
+  if (item !== editor?.item) finishEditing();
+  Object.assign(state, { selected: item, line: null });
   draw();
-  if (decision.evidence.length) revealLines(decision.evidence, decision.quotes, [decision.anchor]);
+  noteAddress();
+  if (item.evidence.length) revealLines(item.evidence, item.quotes, [position]);
 }
 
 // On a phone, where one pane shows at a time, this ends on the card.
-function focusDecision(decision) {
-  selectDecision(decision);
+function focusItem(item, position) {
   showPane("decisions");
-  const card = cards.get(decision);
+  selectItem(item, position);
+  const card = cards.get(state.selected);
   card?.querySelector("textarea, .statement").focus({ preventScroll: true });
   card?.scrollIntoView({ block: "nearest" });
 }
 
-// On a phone, this ends on the evidence. Where that is spread out, `position` chooses the line to show.
-function jumpToDecision(decision, position = decision.anchor) {
-  focusDecision(decision);
-  if (!decision.evidence.length) return;
-  revealLines(decision.evidence, decision.quotes, [position]);
-  if (!byId("decisions-pane").offsetHeight) transcript.focus();
+// On a phone, this ends on the evidence.
+function jumpToItem(item, position) {
+  if (isShown("decisions")) focusItem(item, position);
+  else selectItem(item, position);
+  if (!item.evidence.length || isShown("transcript")) return;
+  showPane("transcript");
+  transcript.focus();
 }
 
-function stepThroughDecisions(step) {
-  const listed = [...cards.keys()];
-  const from = listed.indexOf(decisionInFocus());
-  const next = from < 0 ? listed.at(step > 0 ? 0 : -1) : listed[from + step];
-  if (next) focusDecision(next);
+function stepThroughItems(step) {
+  const shown = [...cards.keys()];
+  const from = shown.indexOf(itemInFocus());
+  const next = from < 0 ? shown.at(step > 0 ? 0 : -1) : shown[from + step];
+  if (next) focusItem(next);
 }
 
-function decisionInFocus() {
-  return document.activeElement.closest(".card")?.decision ?? state.selected;
-}
-
-function toggleRejected(decision) {
-  decision.rejected = !decision.rejected;
-  state.meeting.unsaved = true;
-  focusDecision(decision);
-}
-
-function startEditing(decision) {
-  finishEditing();
-  Object.assign(state, { editing: decision, draft: decision.text });
-  focusDecision(decision);
-}
-
-// Leaving the editor in any way but Cancel or Escape keeps what was typed.
-function finishEditing(keep = true) {
-  const { editing: decision, meeting } = state;
-  if (!decision) return;
-  state.editing = null;
-  const text = oneLine(state.draft);
-  if (keep && text && text !== decision.text) {
-    decision.text = text;
-    meeting.unsaved = true;
-  }
-  if (!decision.text) {
-    meeting.decisions.splice(meeting.decisions.indexOf(decision), 1);
-    sortDecisions(meeting);
-    state.selected = null;
-  }
-  draw();
-}
-
-function addDecision() {
-  finishEditing();
-  const decision = newDecision(state.meeting);
-  if (state.line !== null) toggleEvidence(state.meeting, decision, state.line);
-  startEditing(decision);
+function itemInFocus() {
+  return document.activeElement.closest(".card")?.item ?? state.selected;
 }

@@ -1,6 +1,5 @@
-// Copying as Markdown, which equals what markdown.py writes, and saving as labelled JSON.
+// Copying the minutes, saving and opening the reviewed file, and saving a corrected copy of the page.
 
-const ENTITIES = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 const TOAST_MILLISECONDS = 3500;
 let toastTimer;
 
@@ -10,49 +9,26 @@ function toast(message) {
   toastTimer = setTimeout(() => (byId("toast").textContent = ""), TOAST_MILLISECONDS);
 }
 
-function escapedMarkdown(text) {
-  return oneLine(text)
-    .replace(/[\\`*_[\]|~#$@]|:(?=\/\/)/g, "\\$&")
-    .replace(/\](?=\()|www(?=\.)/gi, "$&\\")
-    .replace(/[<>&]/g, (character) => ENTITIES[character]);
+// Unlike a toast, this stays until it is answered. Each answer is a label and what it does.
+function notify(message, answers = [["Close"]]) {
+  const answer = ([label, action]) =>
+    button(label, action ? "primary" : "", () => {
+      byId("notice").hidden = true;
+      action?.();
+      draw();
+    });
+  byId("notice").replaceChildren(element("span", "", printable(message)), ...answers.map(answer));
+  byId("notice").hidden = false;
 }
 
-function decisionMarkdown(meeting, decision, index) {
-  const bullet = `${index + 1}. `;
-  const doubtful = decision.text === decision.found && decision.confidence < 70;
-  const aside = [...tagsOf(decision), ...(doubtful ? ["doubtful, not reviewed"] : [])].join("; ");
-  const mark = `${" ".repeat(bullet.length)}>`;
-  const quotes = decision.quotes.map((position) => {
-    const line = meeting.lines[position];
-    const source = escapedMarkdown(attribution(line));
-    return `\n${mark} “${escapedMarkdown(line.text)}”${source && ` — ${source}`}`;
-  });
-  return `${bullet}**${escapedMarkdown(decision.text)}**${aside && ` (${escapedMarkdown(aside)})`}${quotes.join(`\n${mark}`)}`;
-}
-
-// Each of `lists` is a meeting with the decisions to write.
-function markdownOf(lists, total) {
-  const title = state.meeting
-    ? `Decisions: ${state.meeting.id}`
-    : `Decision log: ${counted(total, "decision")} in ${counted(lists.length, "meeting")}`;
-  const blocks = lists.flatMap(([meeting, decisions]) => [
-    ...(state.meeting ? [] : [`## ${escapedMarkdown(meeting.id)}`]),
-    ...(decisions.length ? decisions.map((d, index) => decisionMarkdown(meeting, d, index)) : [report.noDecisions]),
-  ]);
-  return `${[`# ${escapedMarkdown(title)}`, ...blocks, `*${report.caution}*`].join("\n\n")}\n`;
-}
+const shownMeetings = () => (state.meeting ? [state.meeting] : meetings);
 
 async function copyMarkdown() {
   finishEditing();
-  const filtered = !state.meeting && (state.terms.length || state.threshold);
-  const lists = (state.meeting ? [state.meeting] : meetings)
-    .map((meeting) => [meeting, standingDecisions(meeting)])
-    .filter(([, decisions]) => decisions.length || !filtered);
-  const total = lists.reduce((sum, [, decisions]) => sum + decisions.length, 0);
-  const markdown = markdownOf(lists, total);
+  const markdown = markdownOf(shownMeetings(), byId("quoting").checked);
   try {
     await navigator.clipboard.writeText(markdown);
-    toast(`Copied ${counted(total, "decision")} as Markdown`);
+    toast(`Copied all ${tally(standingItems(shownMeetings()))} as Markdown`);
   } catch {
     byId("markdown").value = markdown;
     byId("copy-by-hand").showModal();
@@ -60,34 +36,102 @@ async function copyMarkdown() {
   }
 }
 
-// A search is only a way of looking, so it leaves nothing out of the labels. The slider does.
-function labelledMeeting(meeting) {
-  const kept = meeting.decisions.filter((decision) => !decision.rejected && isConfident(decision));
-  return {
-    schema: report.labelledSchema,
-    id: meeting.id,
-    utterances: meeting.lines.map(({ id, speaker, start, end, text }) => ({ id, speaker, start, end, text })),
-    summary: kept.map((decision, index) => ({
-      id: `d${index + 1}`,
-      section: decision.section === "actions" ? "actions" : "decisions",
-      text: decision.text,
-      utterances: decision.evidence.map((position) => meeting.lines[position].id),
-    })),
-  };
+// A browser does not tell a page whether a download was refused or cancelled. Only the reader knows.
+function download(parts, type, stem, ending, shown) {
+  const link = element("a");
+  link.href = URL.createObjectURL(new Blob(parts, { type }));
+  link.download = `${stem.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(-100).replace(/^\.+/, "")}${ending}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
+  const sent = shown.filter((meeting) => meeting.unsaved).map((meeting) => [meeting, snapshot(meeting)]);
+  const arrived = () => sent.forEach(([meeting, text]) => markSaved(meeting, text));
+  if (sent.length) notify(`Is ${link.download} among your downloads?`, [["Yes, it is there", arrived], ["No"]]);
+  else toast(`Downloading ${link.download}`);
 }
 
-function saveLabels(meeting) {
+async function saveReviewed(meeting) {
   finishEditing();
-  const labelled = labelledMeeting(meeting);
-  const link = element("a");
-  const text = `${JSON.stringify(labelled, null, 1)}\n`;
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = `${meeting.id.replace(/[^\p{L}\p{N}._-]+/gu, "-").slice(-100)}.labelled.json`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  meeting.unsaved = false;
-  const unlinked = labelled.summary.filter((sentence) => !sentence.utterances.length).length;
-  const warning = unlinked ? `, ${unlinked} without evidence` : "";
-  toast(`Saved ${counted(labelled.summary.length, "decision")}${warning}, as ${link.download}`);
-  draw();
+  await unpack(meeting);
+  const text = `${JSON.stringify(reviewedFile(meeting), null, 1)}\n`;
+  download([text], "application/json", meeting.id, ".labelled.json", [meeting]);
+}
+
+async function openReviewed(file) {
+  finishEditing();
+  try {
+    const [meeting, record] = await readReviewed(JSON.parse(await file.text()));
+    change(meeting, () => restore(meeting, JSON.stringify(record)));
+    markSaved(meeting, snapshot(meeting));
+    byId("notice").hidden = true;
+    if (meeting === state.meeting) draw();
+    else location.hash = addressOf(meeting);
+    toast(`Opened ${printable(file.name)}. Undo brings back what was here.`);
+  } catch (error) {
+    const cause = error instanceof SyntaxError || error instanceof TypeError ? "it is not a file that Save JSON wrote" : error.message;
+    notify(`Cannot open ${file.name}: ${cause}.`);
+  }
+}
+
+// What a mail preview shows, where scripts do not run.
+function withoutScripts(shown) {
+  const entry = (meeting, item) => {
+    const quotes = byId("quoting").checked && (shown.length === 1 || !isPacked) ? item.quotes : [];
+    const quoted = quotes.map((at) => element("div", "quote", `${attribution(meeting, at)}: ${oneLine(meeting.lines[at].text)}`));
+    const made = element("li", "decision", element("strong", "", oneLine(item.text)), asideOf(item), ...quoted);
+    return Object.assign(made, { value: item.number });
+  };
+  const group = (meeting, { heading, owner, items }) => [
+    heading && element("h4", "", heading),
+    owner && element("h5", "", owner),
+    element("ol", "", ...items.map((item) => entry(meeting, item))),
+  ];
+  const sections = shown.map((meeting) =>
+    element(
+      "div",
+      "",
+      shown.length > 1 && element("h3", "", nameOf(meeting)),
+      ...particularsOf(meeting).map((line) => element("p", "aside", line)),
+      ...standingGroups(meeting).flatMap((each) => group(meeting, each)),
+    ),
+  );
+  return element("div", "", element("h1", "", titleOf(shown)), ...sections, element("p", "caution", footerOf(shown))).outerHTML;
+}
+
+function meetingData(meeting, packing) {
+  const columns = ["id", "speaker", "start", "end", "text"];
+  const data = {
+    ...picked(meeting, ["id", "lineCount", "speakerCount", "range"]),
+    ...recordOf(meeting),
+    key: crypto.getRandomValues(new Uint32Array(3)).join("-"), // Changes to the copy are the copy's own.
+  };
+  if (packing) {
+    const cited = meeting.items.flatMap(({ evidence }) => evidence.map((at) => [at, columns.map((name) => meeting.lines[at][name])]));
+    return { ...data, cited: Object.fromEntries(cited) };
+  }
+  const transcript = Object.fromEntries(columns.map((name) => [name, meeting.lines.map((line) => line[name])]));
+  const labels = meeting.lines.map(({ id, speaker, start, end, text, ...more }, n) => [n, more]);
+  transcript.labels = Object.fromEntries(labels.filter(([, more]) => Object.keys(more).length));
+  return { ...data, transcript: { ...transcript, rest: meeting.rest } };
+}
+
+// From an open meeting of a log, the copy holds that meeting alone.
+async function savePage() {
+  finishEditing();
+  await fileRead;
+  const shown = shownMeetings();
+  const packing = isPacked && !state.meeting;
+  const copy = { ...report, quoting: byId("quoting").checked, meetings: shown.map((each) => meetingData(each, packing)) };
+  const data = byId("data").cloneNode();
+  data.textContent = JSON.stringify(copy).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
+  // Only the page's own: an extension may have added others.
+  const head = [...document.head.querySelectorAll("meta, link[rel=icon]"), element("title", "", titleOf(shown)), ownStyle];
+  const packed = packing ? [...document.querySelectorAll("[id^=packed-]")] : [];
+  const markup = (nodes) => nodes.map((node) => `${node.outerHTML}\n`);
+  const parts = [
+    ...['<!doctype html>\n<html lang="en">\n<head>\n', ...markup(head), "</head>\n<body>\n"],
+    ...[blankApp, ...markup([data, ownScript, ...packed])],
+    `<noscript>${withoutScripts(shown)}</noscript>\n</body>\n</html>\n`,
+  ];
+  // It is not the record that `summarize` reads, so changes stay "not saved".
+  download(parts, "text/html", state.meeting?.id ?? "decision-log", ".corrected.html", []);
 }

@@ -1,86 +1,39 @@
-// Switching between the log and a meeting, and wiring up the controls and keys.
+// Drawing the page, and wiring up its controls and keys.
 
 const SEARCH_DELAY_MILLISECONDS = 120;
 
 const app = byId("app");
 const search = byId("search");
-const isLog = meetings.length !== 1;
 let searchTimer;
-let logQuery = "";
-let openedAddress = null;
 
 function draw() {
+  const { meeting } = state;
+  const shown = shownMeetings();
   byId("threshold").textContent = state.threshold ? `≥ ${state.threshold}%` : "any";
-  const shown = state.meeting ? [state.meeting] : meetings;
-  const total = counted(shown.flatMap((meeting) => meeting.decisions).filter((d) => d.text && !d.rejected).length, "decision");
-  byId("facts").textContent = `${total} · ${state.meeting ? meetingFacts(state.meeting) : counted(meetings.length, "meeting")}`;
-  if (!state.meeting) return drawLog();
-  const decisions = listedDecisions(state.meeting);
-  if (!decisions.includes(state.selected)) state.selected = null;
-  drawDecisions(decisions);
-  drawMarkers(decisions);
-  drawTranscript(decisions);
-}
-
-function showPane(name) {
-  app.dataset.pane = name;
-  for (const pane of ["decisions", "transcript"]) byId(`show-${pane}`).setAttribute("aria-pressed", pane === name);
-}
-
-// The address says what is open, so the browser's back button works and a decision can be bookmarked.
-function followAddress() {
-  finishEditing();
-  const address = new URLSearchParams(location.hash.slice(1));
-  const meeting = meetings[isLog ? address.get("meeting") - 1 : 0] ?? null;
-  if (!state.meeting) openedAddress = location.hash;
-  Object.assign(state, { meeting, selected: null, line: null });
-  app.dataset.view = meeting ? "meeting" : "log";
-  byId("log").hidden = Boolean(meeting);
-  byId("meeting").hidden = byId("save").hidden = !meeting;
-  byId("back").hidden = !meeting || !isLog;
-  byId("title").textContent = meeting ? oneLine(meeting.id) : "Decision log";
-  if (meeting) openMeeting(meeting, meeting.decisions[address.get("decision") - 1]);
-  else openLog();
-}
-
-function openMeeting(meeting, decision) {
-  // A search that found this meeting by its name would hide all that is in it.
-  const finds = (d) => matchesSearch(meeting, d);
-  if (decision ? !finds(decision) : !meeting.decisions.some(finds) && !matchingLines(meeting).length) state.terms = [];
-  if (!state.terms.length) search.value = "";
-  buildTimeline(meeting);
-  buildTranscript(meeting);
-  findHits();
-  showPane("decisions");
-  draw();
-  if (isLog) byId("title").focus();
-  if (decision) jumpToDecision(decision);
-  else stepThroughHits(1);
-  followScrolling();
-}
-
-function openLog() {
-  search.value = logQuery;
-  state.terms = searchTerms(logQuery);
-  draw();
-  // The reader comes back to the link that was followed, or to its meeting if that decision is gone.
-  const links = [...document.querySelectorAll("#meetings a")];
-  const linkTo = (address) => links.find((each) => each.hash === address);
-  const followed = linkTo(openedAddress) ?? linkTo(openedAddress?.split("&")[0]);
-  followed?.focus({ preventScroll: true });
-  followed?.scrollIntoView({ block: "center" });
+  byId("title").textContent = meeting ? nameOf(meeting) : "Decision log";
+  document.title = titleOf(shown);
+  const extent = meeting ? meetingFacts(meeting) : counted(meetings.length, "meeting");
+  byId("facts").textContent = [meeting?.date, tally(standingItems(shown)), extent].filter(Boolean).join(" · ");
+  byId("attendees").textContent = meeting?.attendees.length ? `Attendees: ${listed(meeting.attendees)}` : "";
+  for (const caution of app.querySelectorAll(".caution")) caution.textContent = footerOf(shown);
+  app.classList.toggle("unquoted", !byId("quoting").checked);
+  if (!meeting) return drawLog();
+  drawItems();
+  drawMarkers();
+  drawTranscript();
 }
 
 function applySearch() {
   clearTimeout(searchTimer);
-  const terms = searchTerms(search.value);
+  const query = queryOf(search.value, report.spellings);
   if (!state.meeting) logQuery = search.value;
-  if (String(terms) === String(state.terms)) return;
-  state.terms = terms;
-  if (state.meeting) findHits();
-  if (state.selected && !matchesSearch(state.meeting, state.selected)) state.selected = null;
+  if (isSame(query, state.query)) return;
+  state.query = query;
+  if (!state.meeting) return searchLog();
+  findHits();
+  if (state.selected && !editor && !matchesItem(state.meeting, state.selected, query)) state.selected = null;
   draw();
-  if (state.meeting && hits.length && transcript.clientHeight) revealLines([hits[0]]);
+  if (hits.length) revealLines([hits[0]]);
 }
 
 function enterTranscript() {
@@ -90,29 +43,43 @@ function enterTranscript() {
   else chooseLine(position);
 }
 
-function actionOf({ key, target }) {
+function actionOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (altKey) return null;
+  if (ctrlKey || metaKey) return state.meeting && { z: shiftKey ? redo : undo, y: ctrlKey && redo }[key.toLowerCase()];
   if (key === "/") return () => (search.focus(), search.select());
   if (!state.meeting) return null;
-  const decision = cards.has(decisionInFocus()) ? decisionInFocus() : null;
+  const item = cards.has(itemInFocus()) ? itemInFocus() : null;
+  const onItem = (action) => item && (() => (action(state.meeting, item), focusItem(item)));
   const inTranscript = transcript.contains(target);
-  const step = inTranscript ? stepThroughLines : target.closest(".card") && stepThroughDecisions;
+  const step = inTranscript ? stepThroughLines : target.closest(".card") && stepThroughItems;
   const actions = {
-    j: () => stepThroughDecisions(1),
-    k: () => stepThroughDecisions(-1),
+    j: () => stepThroughItems(1),
+    k: () => stepThroughItems(-1),
     ArrowDown: step && (() => step(1)),
     ArrowUp: step && (() => step(-1)),
-    e: decision && !decision.rejected && (() => startEditing(decision)),
-    x: decision && (() => toggleRejected(decision)),
-    a: addDecision,
+    c: item && stands(item) && onItem(advance),
+    e: item && stands(item) && (() => startEditing(item)),
+    x: onItem(toggleDismissed),
+    a: addItem,
+    u: undo,
     t: enterTranscript,
-    Escape: inTranscript && decision && (() => focusDecision(decision)),
+    Escape: inTranscript && item && (() => focusItem(item)),
   };
   return actions[key];
 }
 
+// While an item is edited no letter is a shortcut, wherever the focus has gone.
+function keyWhileEditing(event, typing) {
+  if (event.key === "Escape" && !event.isComposing && event.target !== search) return closeEditor(false);
+  const writes = (event.key.length === 1 || event.key === "Backspace") && !event.ctrlKey && !event.metaKey;
+  if (writes && !typing && !(event.key === " " && event.target.closest("button, summary"))) resumeTyping();
+}
+
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input[type=search], textarea, dialog");
-  const action = !typing && !event.ctrlKey && !event.metaKey && !event.altKey && actionOf(event);
+  const typing = event.target.closest("input:not([type=range], [type=checkbox]), select, textarea, dialog");
+  if (event.key === "Escape" && byId("more").open) return void (byId("more").open = false);
+  if (editor) return keyWhileEditing(event, typing);
+  const action = !typing && !event.defaultPrevented && actionOf(event);
   if (!action) return;
   event.preventDefault();
   action();
@@ -132,31 +99,80 @@ byId("confidence").addEventListener("input", (event) => {
   state.threshold = Number(event.target.value);
   draw();
 });
+byId("filters").addEventListener("input", searchLog);
+byId("quoting").addEventListener("input", draw);
+byId("file").addEventListener("change", async ({ target }) => {
+  if (target.files.length) await openReviewed(target.files[0]);
+  target.value = "";
+});
+byId("heading").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  keepHeading();
+});
 
 const CLICKS = {
   copy: copyMarkdown,
-  save: () => saveLabels(state.meeting),
-  add: addDecision,
+  save: () => saveReviewed(state.meeting),
+  "save-page": savePage,
+  open: () => byId("file").click(),
+  print: () => print(),
+  "confirm-rest": () => change(state.meeting, () => state.meeting.items.forEach(confirmItem)),
+  discard: () => change(state.meeting, () => restore(state.meeting, state.meeting.original)),
+  add: addItem,
+  undo,
+  redo,
   transcript: clickTranscript,
+  "edit-heading": editHeading,
+  "heading-done": keepHeading,
+  "heading-cancel": () => byId("heading").close(),
+  "heading-speakers": addSpeakers,
   "next-hit": () => stepThroughHits(1),
   "previous-hit": () => stepThroughHits(-1),
   "show-decisions": () => showPane("decisions"),
   "show-transcript": () => showPane("transcript"),
+  "show-more": showMore,
   "close-dialog": () => byId("copy-by-hand").close(),
 };
 for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
+document.addEventListener("click", ({ target }) => target.closest("#more summary, #more label") || (byId("more").open = false), true);
+
+function setPrinting(printing) {
+  finishEditing();
+  if (printing === log.printing) return;
+  log.printing = printing;
+  if (!state.meeting) draw();
+}
 
 transcript.addEventListener("scroll", followScrolling, { passive: true });
 new ResizeObserver(followScrolling).observe(transcript);
-addEventListener("resize", () => state.meeting && drawMarkers([...cards.keys()]));
-addEventListener("hashchange", followAddress);
-addEventListener("beforeprint", () => finishEditing());
-// Changes live in this tab alone: browser storage would let other local files read the transcript.
+addEventListener("resize", () => {
+  if (state.meeting) drawMarkers();
+  growEditor();
+});
+addEventListener("popstate", followAddress);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+addEventListener("storage", async ({ key }) => {
+  const meeting = meetings.find((each) => key === STORAGE_PREFIX + each.key);
+  if (!meeting) return;
+  if (meeting === state.meeting) editor = null; // What was typed here has been kept, and the other tab has it.
+  await recall(meeting);
+  draw();
+});
+// The browser keeps changes, but only a saved file is the record.
 addEventListener("beforeunload", (event) => {
   finishEditing();
-  if (meetings.some((meeting) => meeting.unsaved)) event.preventDefault();
+  if (changedNow && meetings.some((meeting) => meeting.unsaved)) event.preventDefault();
 });
 
-history.scrollRestoration = "manual";
-app.hidden = false;
-followAddress();
+async function start() {
+  const changed = meetings.filter(stored);
+  if (changed.length) await Promise.allSettled(changed.map(recall));
+  history.scrollRestoration = "manual";
+  byId("quoting").checked = report.quoting;
+  app.hidden = false;
+  await followAddress();
+}
+
+start();

@@ -1,88 +1,113 @@
-// The meetings, the reader's changes to them, and what the filters let through.
-// A decision refers to the lines of its meeting by their positions.
+// The meetings, their items, and what the filters let through.
+// An item refers to the lines of its meeting by their positions.
 
 const COLOURED_SPEAKERS = 6;
 
 const report = JSON.parse(byId("data").textContent);
 
-const meetings = report.meetings.map(({ id, lines, decisions }) => ({
-  id,
-  lines: lines.map(([id, speaker, start, end, text]) => ({ id, speaker, start, end, text })),
-  decisions: decisions.map((found, index) => ({ ...found, number: index + 1, found: found.text, rejected: false })),
-  unsaved: false,
-}));
+// Until a packed transcript is unpacked, `lines` holds only those that the items cite.
+const meetings = report.meetings.map(({ transcript, cited = {}, ...given }, index) => {
+  const meeting = { ...given, index, lines: [], undo: [], redo: [], unsaved: false };
+  for (const [position, [id, speaker, start, end, text]] of Object.entries(cited)) {
+    meeting.lines[position] = { id, speaker, start, end, text };
+  }
+  if (transcript) setTranscript(meeting, transcript);
+  sortItems(meeting);
+  return meeting;
+});
 
 const state = {
   meeting: null, // Null while the log is shown.
   selected: null,
-  editing: null,
-  draft: "", // What has been typed into the editor, kept while the list is drawn again.
   line: null,
-  terms: [],
+  query: [],
   threshold: 0,
 };
 
-const tagsOf = ({ section, remarks = [] }) => [...({ actions: ["action"], rejected: ["rejected"], deferred: ["deferred"] }[section] ?? []), ...remarks];
-const isAdded = (decision) => decision.found === null;
-const isReworded = (decision) => !isAdded(decision) && decision.text !== decision.found;
-
-// What the reader wrote needs no confidence.
-function isConfident(decision) {
-  return isAdded(decision) || isReworded(decision) || decision.confidence >= state.threshold;
+function setTranscript(meeting, { id, speaker, start, end, text, labels, rest }) {
+  meeting.lines = id.map((_, n) => ({ id: id[n], speaker: speaker[n], start: start[n], end: end[n], text: text[n], ...labels[n] }));
+  Object.assign(meeting, { rest, whole: true });
 }
 
-const holdsTerms = (searchable) => state.terms.every((term) => searchable.includes(term));
-
-function searchableLine(line) {
-  return (line.searchable ??= folded(`${line.speaker ?? ""}\n${line.text}`));
+function sortItems(meeting) {
+  const place = (item) => item.anchor ?? meeting.lineCount;
+  meeting.items.sort((a, b) => place(a) - place(b));
 }
 
-function matchesSearch(meeting, decision) {
-  if (!state.terms.length) return true;
-  const name = state.meeting ? "" : meeting.id;
-  const evidence = decision.evidence.map((position) => searchableLine(meeting.lines[position]));
-  return holdsTerms([folded(`${name}\n${decision.text}`), ...evidence].join("\n"));
+const nameOf = (meeting) => oneLine(meeting.title || meeting.id);
+const stands = (item) => item.status !== "dismissed";
+const percent = (item) => Math.round(100 * item.confidence);
+const isDoubtful = (item) => item.status === "unreviewed" && percent(item) < report.doubtfulBelow;
+const isOpen = (item) => item.kind === "action" && stands(item) && item.status !== "done";
+const sectionOf = (item) => (item.kind === "action" ? "actions" : item.outcome in report.headings ? item.outcome : "decisions");
+
+// What a person has looked at needs no confidence.
+const isConfident = (item) => item.status !== "unreviewed" || percent(item) >= state.threshold;
+
+// Those with a mark on the timeline and in the transcript.
+const markedItems = (meeting) =>
+  meeting.items.filter((item) => stands(item) && item.anchor !== null && (isConfident(item) || item === state.selected));
+
+const itemKeys = new WeakMap();
+
+function matchesItem(meeting, item, query) {
+  if (!query.length) return true;
+  const source = `${item.text}\n${item.owner}\n${item.due}\n${item.evidence}`;
+  if (itemKeys.get(item)?.source !== source) {
+    const evidence = item.evidence.map((position) => lineText(meeting.lines[position]));
+    itemKeys.set(item, { source, key: searchKeys([item.text, item.owner ?? "", item.due ?? "", ...evidence]) });
+  }
+  return matches(query, itemKeys.get(item).key);
 }
 
-function matchingLines(meeting) {
-  const positions = [];
-  if (!state.terms.length) return positions;
-  meeting.lines.forEach((line, position) => holdsTerms(searchableLine(line)) && positions.push(position));
-  return positions;
+// The transcript must have been unpacked, or scanned.
+function matchingLines(meeting, query) {
+  return query.length ? matchingKeys(query, (meeting.keys ??= searchKeys(meeting.lines.map(lineText)))) : [];
 }
 
-// Rejected decisions stay in the list, so that they can be restored.
-function listedDecisions(meeting) {
-  // The selected decision does not vanish when rewording takes the search terms out of it.
-  const isFound = (decision) => decision === state.selected || matchesSearch(meeting, decision);
-  return meeting.decisions.filter((d) => d === state.editing || (isConfident(d) && isFound(d)));
+// The groups of report/outline.py, which every export numbers alike. Sets each item's `number`.
+// Dismissed items keep their places, so that they can be restored, and have no number.
+function outline(meeting) {
+  const ownerOf = (item) => oneLine(item.owner ?? "");
+  const headed = meeting.items.some((item) => stands(item) && sectionOf(item) !== "decisions");
+  const groups = [];
+  let number = 0;
+  for (const [section, heading] of Object.entries(report.headings)) {
+    const items = meeting.items.filter((item) => sectionOf(item) === section);
+    const keyOf = (item) => (section === "actions" ? ownerOf(item).toLowerCase() : "");
+    const ranked = [...items].sort((a, b) => !stands(a) - !stands(b) || !keyOf(a) - !keyOf(b));
+    [...new Set(ranked.map(keyOf))].forEach((key, index) => {
+      const owner = section === "actions" && (ownerOf(ranked.find((item) => keyOf(item) === key)) || report.noOwner);
+      const members = items.filter((item) => keyOf(item) === key);
+      for (const item of members) item.number = stands(item) ? ++number : null;
+      groups.push({ section, heading: index === 0 && headed && heading, owner, items: members });
+    });
+  }
+  return groups;
 }
 
-const standingDecisions = (meeting) => listedDecisions(meeting).filter((d) => !d.rejected && d.text);
+const standingGroups = (meeting) =>
+  outline(meeting).map((group) => ({ ...group, items: group.items.filter(stands) })).filter(({ items }) => items.length);
 
-function sortDecisions(meeting) {
-  const place = (decision) => decision.anchor ?? meeting.lines.length;
-  meeting.decisions.sort((a, b) => place(a) - place(b));
-  meeting.decisions.forEach((decision, index) => (decision.number = index + 1));
+function remarksOf(item) {
+  return [
+    item.due && `due: ${item.due}`,
+    item.status === "done" && "done",
+    item.procedure && "procedure",
+    item.written_by && `written by ${item.written_by}`,
+  ].filter(Boolean).map(oneLine);
 }
 
-function newDecision(meeting) {
-  const decision = { text: "", found: null, anchor: null, evidence: [], quotes: [], marks: {}, rejected: false };
-  meeting.decisions.push(decision);
-  decision.number = meeting.decisions.length;
-  return decision;
+function tally(items) {
+  const actions = items.filter((item) => item.kind === "action").length;
+  return counted(items.length - actions, "decision") + (actions ? ` and ${counted(actions, "action")}` : "");
 }
 
-function toggleEvidence(meeting, decision, position) {
-  const others = (positions) => positions.filter((each) => each !== position);
-  const adding = !decision.evidence.includes(position);
-  const changed = (positions) => [...others(positions), ...(adding ? [position] : [])].sort((a, b) => a - b);
-  decision.evidence = changed(decision.evidence);
-  decision.quotes = changed(decision.quotes);
-  if (!decision.evidence.includes(decision.anchor)) decision.anchor = decision.evidence[0] ?? null;
-  if (!decision.quotes.length) decision.quotes = decision.evidence.slice(0, 1);
-  if (decision.text) meeting.unsaved = true;
-  sortDecisions(meeting);
+const standingItems = (shown) => shown.flatMap((meeting) => meeting.items).filter(stands);
+
+function footerOf(shown) {
+  const reviewed = ({ items }) => items.length && items.every((item) => item.status !== "unreviewed");
+  return shown.length && shown.every(reviewed) ? report.reviewed : report.caution;
 }
 
 // Speakers by how much they say, most first.
@@ -102,22 +127,11 @@ function speakerClass(meeting, speaker) {
   return rank >= 0 && rank < COLOURED_SPEAKERS ? `speaker-${rank}` : "";
 }
 
-// The first and last second of speech, or null if the meeting has no times.
-function timeRange(meeting) {
-  let [first, last] = [Infinity, -Infinity];
-  for (const { start, end } of meeting.lines) {
-    if (start !== null) [first, last] = [Math.min(first, start), Math.max(last, end ?? start, start)];
-  }
-  return last > first ? [first, last] : null;
-}
-
-function meetingFacts(meeting) {
-  const range = timeRange(meeting);
+function meetingFacts({ range, speakerCount, lineCount }) {
   const minutes = range && Math.max(1, Math.round((range[1] - range[0]) / 60));
-  const speakers = speakersOf(meeting).length;
   return [
     minutes && (minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`),
-    speakers && counted(speakers, "speaker"),
-    counted(meeting.lines.length, "line"),
+    speakerCount && counted(speakerCount, "speaker"),
+    counted(lineCount, "line"),
   ].filter(Boolean).join(" · ");
 }

@@ -1,8 +1,13 @@
-// Building elements, and finding and highlighting words. The scripts are joined in one scope.
+// Building elements, and highlighting words. The scripts are joined in one scope.
 // What a transcript holds reaches the document only as text nodes, never as markup.
 "use strict";
 
 const byId = (id) => document.getElementById(id);
+
+// A corrected copy of the page starts from these.
+const blankApp = byId("app").outerHTML;
+const ownScript = document.currentScript;
+const ownStyle = byId("style");
 
 function element(name, className, ...children) {
   const made = document.createElement(name);
@@ -41,40 +46,40 @@ function oneLine(text) {
   return printable(text.replace(/\s+/g, " ").trim());
 }
 
-function attribution(line) {
-  return oneLine(`${line.start === null ? "" : clock(line.start)} ${line.speaker ?? ""}`);
+// When and by whom a line was said. Without a time, it is cited by its number.
+function attribution(meeting, position) {
+  const { start, speaker } = meeting.lines[position];
+  if (start !== null) return oneLine(`${clock(start)} ${speaker ?? ""}`);
+  return [`line ${position + 1}`, oneLine(speaker ?? "")].filter(Boolean).join(", ");
 }
 
-// Lower case without accents, at the same length: a search for "ines" finds "Inés".
-function folded(text) {
-  return text
-    .replace(/[\u00c0-\u024f\u1e00-\u1eff]/g, (letter) => letter.normalize("NFD")[0])
-    .replace(/[\u2018\u2019]/g, "'")
-    .toLowerCase();
-}
+// Teams writes "Holloway, Maren".
+const listed = (names) => oneLine(names.join(names.some((name) => name.includes(",")) ? "; " : ", "));
 
-function searchTerms(query) {
-  return [...folded(query).matchAll(/["“]([^"”]+)["”]|[^\s"“”]+/g)].map((match) => match[1] ?? match[0]);
-}
-
-// Nodes that show the text with its marks, each [start, end, class], and every search term in it.
-function markedText(text, marks, terms) {
+// Nodes that show the text with its marks, each [start, end, class, title], and the query's terms in it.
+function markedText(text, marks, query) {
   const shown = printable(text);
-  if (!marks.length && !terms.length) return [shown];
-  const classes = new Array(text.length).fill("");
-  for (const [start, end, name] of marks) classes.fill(name, start, end);
-  const searchable = folded(text);
-  for (const term of terms) {
-    for (let at = searchable.indexOf(term); at >= 0; at = searchable.indexOf(term, at + term.length)) {
-      classes.fill("hit", at, at + term.length);
-    }
-  }
+  const all = [...marks, ...termSpans(text, query)];
+  if (!all.length) return [shown];
+  const covering = new Array(text.length).fill(null);
+  for (const mark of all) covering.fill(mark, mark[0], mark[1]);
   const nodes = [];
   for (let start = 0, end = 1; end <= text.length; end++) {
-    if (classes[end] === classes[start]) continue;
+    if (covering[end] === covering[start]) continue;
     const piece = shown.slice(start, end);
-    nodes.push(classes[start] ? element("mark", classes[start], piece) : piece);
+    const [, , className, title] = covering[start] ?? [];
+    nodes.push(className ? Object.assign(element("mark", className, piece), title && { title }) : piece);
     start = end;
   }
   return nodes;
+}
+
+// The marks of an item's relations in one line. Their spans count an emoji as one, and JavaScript as two.
+function relationMarks(item, { id, text }) {
+  const units = (points) => [...text].slice(0, points).join("").length;
+  const relations = item.relations.filter((relation) => relation.utterance === id);
+  // Indicators come last, since one relation's indicator may lie inside another's argument.
+  return ["argument", "indicator"].flatMap((role) =>
+    relations.map((relation) => [...relation[`${role}_span`].map(units), role, relation.label]),
+  );
 }

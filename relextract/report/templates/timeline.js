@@ -1,4 +1,4 @@
-// Who spoke when, with a marker for each decision. A meeting without times is laid out by line.
+// Who spoke when, with a marker for each item. A meeting without times is laid out by line.
 
 const SVG = "http://www.w3.org/2000/svg";
 const SECONDS_PER_CHARACTER = 0.07;
@@ -55,7 +55,7 @@ function ticks(meeting, range) {
 }
 
 function buildTimeline(meeting) {
-  const range = timeRange(meeting);
+  const range = meeting.range;
   extents = lineExtents(meeting, range);
   const named = speakersOf(meeting).slice(0, COLOURED_SPEAKERS);
   const linesOf = (test) => [...meeting.lines.keys()].filter((position) => test(meeting.lines[position].speaker));
@@ -68,6 +68,7 @@ function buildTimeline(meeting) {
   track.addEventListener("click", (event) => {
     const box = track.getBoundingClientRect();
     const share = (event.clientX - box.left) / box.width;
+    showPane("transcript");
     revealLines([Math.max(0, extents.findLastIndex(([start]) => start <= share))]);
   });
   const timeline = byId("timeline");
@@ -83,22 +84,22 @@ function spreadOut(shares, gap) {
   return spread;
 }
 
-function drawMarkers(decisions) {
-  const placed = decisions.filter((decision) => !decision.rejected && decision.anchor !== null);
-  const shares = placed.map((decision) => extents[decision.anchor][0]);
+function drawMarkers() {
+  const placed = markedItems(state.meeting);
+  const shares = placed.map((item) => extents[item.anchor][0]);
   const gap = MARKER_PIXELS / byId("track").clientWidth;
   // Too many to number become dots.
   const crowded = gap * shares.length > MOST_COVERED_BY_MARKERS;
   const spread = crowded ? shares : spreadOut(shares, gap);
   byId("markers").className = crowded ? "crowded" : "";
-  const markers = placed.flatMap((decision, index) => {
+  const markers = placed.flatMap((item, index) => {
     const stem = element("span", "stem");
     stem.style.left = percentage(shares[index]);
-    const className = `number marker ${decision === state.selected ? "selected" : ""}`;
-    const marker = button(String(decision.number), className, () => jumpToDecision(decision));
+    const className = `number marker ${item === state.selected ? "selected" : ""}`;
+    const marker = button(String(item.number), className, () => jumpToItem(item));
     marker.style.left = percentage(spread[index]);
-    marker.title = oneLine(decision.text);
-    marker.setAttribute("aria-label", `Decision ${decision.number}: ${marker.title}`);
+    marker.title = oneLine(item.text);
+    marker.setAttribute("aria-label", `Item ${item.number}: ${marker.title}`);
     marker.tabIndex = -1; // The list offers the keyboard the same jumps.
     return [stem, marker];
   });

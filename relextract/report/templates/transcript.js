@@ -8,6 +8,7 @@ let rows = [];
 let decorated = new Set();
 let hits = [];
 let hitIndex = -1;
+let awaitedLines = null;
 
 function buildTranscript(meeting) {
   rows = meeting.lines.map((line, position) => {
@@ -18,7 +19,7 @@ function buildTranscript(meeting) {
       "div",
       turn ? "line turn" : "line",
       turn && element("span", `who ${speakerClass(meeting, line.speaker)}`, oneLine(line.speaker)),
-      line.start !== null && element("span", "when", clock(line.start)),
+      element("span", "when", line.start === null ? String(position + 1) : clock(line.start)),
       words,
     );
     row.dataset.position = position;
@@ -29,58 +30,62 @@ function buildTranscript(meeting) {
     blocks.push(element("div", "block", ...rows.slice(start, start + LINES_PER_BLOCK)));
   }
   decorated = new Set();
-  transcript.classList.toggle("untimed", meeting.lines.every((line) => line.start === null));
+  awaitedLines = null;
   transcript.replaceChildren(...blocks);
   transcript.scrollTop = 0;
 }
 
-function drawTranscript(decisions) {
-  const anchors = new Map(decisions.filter((d) => !d.rejected && d.anchor !== null).map((d) => [d.anchor, d]));
-  const evidence = new Set(state.selected?.evidence);
+// A search hides no mark: looking for "motion carries" is how one sees which motions are not yet recorded.
+function drawTranscript() {
+  const { meeting, selected } = state;
+  const marked = markedItems(meeting);
   const matching = new Set(hits);
-  const special = new Set([...anchors.keys(), ...evidence, ...hits, ...(state.line === null ? [] : [state.line])]);
+  const recorded = new Set(marked.flatMap((item) => item.evidence));
+  const evidence = new Set(selected?.evidence);
+  const special = new Set([...recorded, ...evidence, ...hits, ...(state.line === null ? [] : [state.line])]);
   for (const position of new Set([...decorated, ...special])) {
     const row = rows[position];
-    const decision = anchors.get(position);
-    const marks = (evidence.has(position) && state.selected.marks[position]) || [];
-    const { text } = state.meeting.lines[position];
+    const line = meeting.lines[position];
+    const marks = evidence.has(position) ? relationMarks(selected, line) : [];
+    const query = matching.has(position) ? state.query : [];
     // Drawing unchanged words again would undo a selection that the reader is making in them.
-    const terms = matching.has(position) ? state.terms : [];
-    const look = JSON.stringify([marks, terms]);
-    if (look !== (row.look ?? "[[],[]]")) row.querySelector(".words").replaceChildren(...markedText(text, marks, terms));
+    const look = JSON.stringify([marks, query]);
+    if (look !== (row.look ?? "[[],[]]")) row.querySelector(".words").replaceChildren(...markedText(line.text, marks, query));
     row.look = look;
+    row.classList.toggle("recorded", recorded.has(position));
     row.classList.toggle("evidence", evidence.has(position));
     row.classList.toggle("current", position === state.line);
-    row.querySelectorAll(".number, .line-actions").forEach((old) => old.remove());
-    if (decision) row.append(numberButton(decision));
+    row.querySelectorAll(".numbers, .line-actions").forEach((old) => old.remove());
+    const belongs = (item) => item.anchor === position || (matching.has(position) && item.evidence.includes(position));
+    const here = recorded.has(position) ? marked.filter(belongs) : [];
+    if (here.length) row.append(element("span", "numbers", ...here.map(numberButton)));
     if (position === state.line) row.append(lineActions(position));
   }
   decorated = special;
   const place = hitIndex < 0 ? "" : `${hitIndex + 1} of `;
-  byId("hits").textContent = state.terms.length ? place + counted(hits.length, "matching line") : "";
+  byId("hits").textContent = state.query.length ? place + counted(hits.length, "matching line") : "";
   byId("hit-buttons").hidden = !hits.length;
 }
 
-function numberButton(decision) {
-  const className = `number ${decision === state.selected ? "selected" : ""}`;
-  const made = button(String(decision.number), className, () => focusDecision(decision));
-  made.setAttribute("aria-label", `Decision ${decision.number}`);
+function numberButton(item) {
+  const made = button(String(item.number), `number ${item === state.selected ? "selected" : ""}`, () => focusItem(item));
+  made.setAttribute("aria-label", `Item ${item.number}`);
   made.tabIndex = -1;
   return made;
 }
 
 function lineActions(position) {
-  const decision = state.selected;
-  const change = decision?.evidence.includes(position) ? "Remove from" : "Add to";
+  const item = state.selected && stands(state.selected) ? state.selected : null;
+  const verb = item?.evidence.includes(position) ? "Remove from" : "Add to";
   const toggle = () => {
-    toggleEvidence(state.meeting, decision, position);
+    changeEvidence(item, position);
     chooseLine(position);
   };
   return element(
     "div",
     "line-actions",
-    button("+ New decision here", "quiet", addDecision),
-    decision && button(`${change} the evidence for ${decision.number}`, "quiet", toggle),
+    button("+ New decision here", "quiet", addItem),
+    item && button(`${verb} the evidence for ${item.number}`, "quiet", toggle),
   );
 }
 
@@ -92,16 +97,23 @@ function chooseLine(position) {
   layOutAround(row);
   row.focus({ preventScroll: true });
   row.scrollIntoView({ block: "nearest" });
+  resumeTyping();
+}
+
+function chosenLineInView() {
+  if (state.line === null || !transcript.clientHeight) return null;
+  const [row, pane] = [rows[state.line], transcript].map((node) => node.getBoundingClientRect());
+  return row.bottom > pane.top && row.top < pane.bottom ? state.line : null;
 }
 
 function clickTranscript(event) {
   const row = event.target.closest(".line");
   if (!row || !getSelection().isCollapsed) return;
   const position = Number(row.dataset.position);
-  const decision = state.selected;
-  if (decision && !decision.evidence.length) {
-    toggleEvidence(state.meeting, decision, position);
-    focusDecision(decision);
+  const item = state.selected;
+  if (item && stands(item) && !item.evidence.length) {
+    changeEvidence(item, position);
+    focusItem(item);
   } else {
     chooseLine(position);
   }
@@ -114,8 +126,10 @@ function layOutAround(row) {
 }
 
 // Centres the first of these groups of lines that fits in the pane, or else the last.
+// On a phone, where one pane shows at a time, that may have to wait until the transcript does.
 function revealLines(...groups) {
-  showPane("transcript");
+  awaitedLines = transcript.clientHeight ? null : groups;
+  if (awaitedLines) return;
   groups.flat().forEach((position) => layOutAround(rows[position]));
   const box = (position) => rows[position].getBoundingClientRect();
   const spans = groups.map((group) => [box(group[0]).top, box(group.at(-1)).bottom]);
@@ -125,7 +139,7 @@ function revealLines(...groups) {
 }
 
 function findHits() {
-  hits = matchingLines(state.meeting);
+  hits = matchingLines(state.meeting, state.query);
   hitIndex = -1;
 }
 
@@ -133,6 +147,7 @@ function stepThroughHits(step) {
   if (!hits.length) return;
   hitIndex = hitIndex < 0 && step < 0 ? hits.length - 1 : (hitIndex + step + hits.length) % hits.length;
   state.line = hits[hitIndex];
+  showPane("transcript");
   draw();
   revealLines([state.line]);
 }
