@@ -1,6 +1,6 @@
 """Coordinate ascent against plain Pyro SVI, and its cost at ten times the documents.
 
-    python benchmarks/inference.py [CORPUS] [--cap SECONDS]
+    python benchmarks/inference.py [CORPUS] [--cap SECONDS] [--routes PRESET]
 
 Everything is the content stage with 10 relation types, and times are CPU seconds on one thread.
 """
@@ -17,7 +17,8 @@ import torch
 from pyro.infer import SVI, TraceEnum_ELBO
 
 from relextract.constraints import System, paper_constraints, project
-from relextract.corpora import load_corpus
+from relextract.corpora import Corpus, load_corpus
+from relextract.metrics.matching import score_summaries
 from relextract.records.documents import true_documents
 from relextract.relations import Candidates, RelationModel, RelationProgram, mean_field
 from relextract.relations.ascent import Run, coordinate_ascent, objective, opening_multipliers
@@ -37,9 +38,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def free_energy(observations: Observations, system: System, concentrations: Concentrations) -> float:
-    logs = mean_field.expected_logs(concentrations, observations.features)
-    projection = project(mean_field.choice_logits(observations, logs), system)
-    return objective(observations, concentrations, logs, projection).free_energy
+    expected = concentrations.expectation(observations)
+    return objective(expected, project(expected.logits, system)).free_energy
 
 
 def svi_seconds(
@@ -116,14 +116,33 @@ def scale(candidates: Candidates, descriptions: Sequence[Description]) -> None:
     print(f"  time x{costs[1][0] / costs[0][0]:.1f}, memory x{costs[1][1] / costs[0][1]:.1f} (linear: 10)")
 
 
+def routes(corpus: Corpus, preset: str) -> None:
+    """Whole fits, by each route, with one restart."""
+    documents = true_documents(corpus.meetings)
+    for inference in ("coordinate", "svi"):
+        model = RelationModel(RELATIONS, preset=preset, inference=inference, restarts=1)
+        spent = seconds(partial(model.fit, documents))
+        rouge, stage = score_summaries(model.summarize(documents), corpus.meetings).mean().f, model.stage()
+        print(
+            f"{preset}, {inference}: {spent:.0f} s, penalised objective {stage.objective.total:,.0f}, "
+            f"ROUGE-1 F {100 * rouge:.1f}, {sum(r.met for r in stage.reports)} constraints met",
+            flush=True,
+        )
+        print(f"  {'; '.join(stage.labels)}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("corpus", nargs="?", help='a zip, a folder or "ami"; by default the example corpus')
     parser.add_argument("--cap", type=float, default=10, help="CPU seconds for each SVI run (default: 10)")
+    parser.add_argument("--routes", metavar="PRESET", help="instead, compare whole fits by the two routes")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
+    if arguments.routes:
+        routes(load_corpus(arguments.corpus), arguments.routes)
+        return
     documents = true_documents(load_corpus(arguments.corpus).meetings)
     model = RelationModel(RELATIONS, restarts=1).fit(documents)
     cues = model.posteriors(documents, stage="cue")

@@ -30,6 +30,12 @@ def _relations(experiment: Experiment, size: int = 10) -> list[Summary]:
     return experiment.relation_model(size).summarize(experiment.scored)
 
 
+def _random_pairs(experiment: Experiment, size: int = 10) -> list[Summary]:
+    from relextract.baselines.random_pairs import random_pairs
+
+    return random_pairs(experiment.analysed, size, experiment.seed)
+
+
 def _best_unsupervised(experiment: Experiment) -> list[Summary]:
     from relextract.baselines.salience_preset import best_unsupervised
 
@@ -71,6 +77,7 @@ SYSTEMS = (
     System("gre-instances", _gre_instances),
     System("crf", partial(_supervised, classifiers.crf), obstacle=_too_few_meetings),
     System("svm", partial(_supervised, classifiers.svm), obstacle=_too_few_meetings),
+    System("random-pairs", _random_pairs),
     System("relations-5", partial(_relations, size=5)),
     System("relations", _relations),
     System("relations-15", partial(_relations, size=15)),
@@ -86,6 +93,7 @@ SYSTEMS = (
 _SIZED: dict[str, Callable[..., list[Summary]]] = {
     "gre": _gre,
     "gre-instances": _gre_instances,
+    "random-pairs": _random_pairs,
     "relations": _relations,
 }
 

@@ -55,12 +55,12 @@ class SaliencePreset(Preset):
             _EVEN_SALIENCE if "salience-weights" in self.without else np.array(saliences(reading))
         )
         written = extract(reading, gains.tolist(), self.without)
-        relations = (
-            reading.relation(i.indicator, i.argument, i.type, i.probability)
+        relations = posterior.relations(
+            i
             for i in posterior.instances()
             if all((phrase.utterance, phrase.head) in written.tokens for phrase in (i.indicator, i.argument))
         )
-        return Summary(reading.document, written.text, tuple(relations))
+        return Summary(reading.document, written.text, relations)
 
 
 def best_unsupervised(

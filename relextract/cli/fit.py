@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from relextract.cli.evaluate import documents_option
+
 _THRESHOLDS = {
     "syntactic": ("Least share of documents in which a type matches a syntactic pattern.", 0.8),
     "prevalence": ("Least share of documents in which a type has an instance.", 0.8),
@@ -29,6 +31,7 @@ def _threshold_options(function: Callable[..., None]) -> Callable[..., None]:
 
 @click.command("fit")
 @click.argument("corpus", required=False)
+@documents_option
 @click.option("--relations", type=click.IntRange(1), default=10, help="The number of relation types.")
 @click.option(
     "--clusters",
@@ -58,28 +61,37 @@ def _threshold_options(function: Callable[..., None]) -> Callable[..., None]:
     help="Exact coordinate ascent, or Pyro's SVI on minibatches.",
 )
 @click.option("--restarts", type=click.IntRange(1), help="Random restarts.  [default: 10; 1 with svi]")
+@click.option("--steps", type=click.IntRange(1), help="Steps of SVI.  [default: 30 epochs, and at least 100]")
+@click.option("--learning-rate", type=float, help="SVI's first learning rate.  [default: 0.2]")
+@click.option("--batch-size", type=click.IntRange(1), help="Documents in a step of SVI.  [default: 64]")
 @click.option(
-    "--preset", default="paper", help="The model's candidates, features, constraints and selection."
+    "--preset",
+    default="paper",
+    help="paper; semantic, for types that can be named, with thresholds of its own; or best.",
 )
+@click.option("--held-out", is_flag=True, help="Add a score for comparing values of --relations. Fits twice.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the restarts and the intervals.")
 @click.option(
     "--compare/--no-compare",
     default=True,
     help="Beside true clusters, also score the community encoder's documents.",
 )
-@click.option("-o", "--output", metavar="DIR", help="Write the model, summaries.jsonl and fit.json here.")
+@click.option(
+    "-o", "--output", metavar="DIR", help="Write the model, summaries.jsonl, instances.csv and fit.json here."
+)
 @_threshold_options
 def command(corpus: str | None, without: tuple[str, ...], **options: Any) -> None:
     """Fit the relation model of Wang and Cardie (2012) to a corpus.
 
-    Prints the relation types, which constraints were met, sample summaries and, given gold abstracts,
+    Prints the relation types, sample summaries, which constraints were met and, given gold abstracts,
     ROUGE. CORPUS is a zip, a folder of transcripts (labelled or not), or "ami"; left out, it is the
     bundled example corpus.
 
     \b
     Examples:
       relextract fit --relations 10
-      relextract fit ami -o model
+      relextract fit ami --preset semantic -o model
+      relextract fit --documents decisions.csv --preset semantic --held-out
       relextract fit ami --without discourse --prevalence 0.5
       relextract fit calls/ -o model && relextract summarize call.vtt --model model
     """

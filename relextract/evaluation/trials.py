@@ -55,8 +55,9 @@ def measure(result: FitResult, constraints: Sequence[Constraint[Any]]) -> Trial:
     if dropped:
         posteriors = model.posteriors(summary.document for summary in result.summaries)
         candidates = Candidates.of([posterior.analysed for posterior in posteriors], pronouns=False)
-        system = System(dropped, candidates, candidates.layout.sizes, variables=model.relations)
-        probabilities = np.hstack([np.column_stack([p.probabilities, p.absent]) for p in posteriors])
+        tables = [np.tile(np.column_stack([p.probabilities, p.absent]), (p.draws, 1)) for p in posteriors]
+        probabilities = np.hstack(tables)
+        system = System(dropped, candidates, candidates.layout.sizes, variables=len(probabilities))
         reports |= {r.name: r for r in report(system, probabilities, np.zeros_like(system.bounds))}
     relations = float(np.mean([len(summary.relations) for summary in result.summaries]))
     names = tuple(constraint.name for constraint in dropped)

@@ -1,12 +1,12 @@
 """Decision documents, and the summaries that systems make of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from relextract.corpora.meeting import Meeting, SummarySentence, Utterance
 from relextract.corpora.speech import clean_speech
-from relextract.resources.errors import check_choice
+from relextract.resources.errors import InputError, check_choice
 
 FOCUSES = ("decisions", "actions", "problems")
 
@@ -80,6 +80,29 @@ def true_documents(meetings: Iterable[Meeting], focus: str = "decisions") -> lis
         for meeting in meetings
         for sentence in meeting.linked(focus)
     ]
+
+
+def as_documents(documents: Iterable[DecisionDocument] | Iterable[str]) -> list[DecisionDocument]:
+    """The documents as a list. Strings become documents whose utterances are their lines and sentences."""
+    if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
+        raise InputError(
+            f"documents must be a list of strings or of DecisionDocuments, not {type(documents).__name__}"
+        )
+    listed: list[Any] = list(documents)
+    if listed and all(isinstance(document, str) for document in listed):
+        from relextract.corpora.documents import corpus_of_texts
+
+        return true_documents(corpus_of_texts(listed).meetings)
+    expected = str if listed and isinstance(listed[0], str) else DecisionDocument
+    for number, document in enumerate(listed, 1):
+        if not isinstance(document, expected):
+            raise InputError(
+                "documents must be all strings or all DecisionDocuments, "
+                f"but number {number} is of type {type(document).__name__}"
+                + "; call true_documents(meetings) first"
+                * isinstance(document, Meeting)
+            )
+    return listed
 
 
 def whole(documents: Sequence[DecisionDocument]) -> list[Summary]:

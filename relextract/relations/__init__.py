@@ -9,6 +9,7 @@ from relextract.resources.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from relextract.relations.program import RelationProgram
+    from relextract.relations.semantic_program import SemanticProgram
 
 __all__ = [
     "Candidate",
@@ -18,8 +19,11 @@ __all__ = [
     "RelationModel",
     "RelationProgram",
     "RelationType",
+    "SemanticProgram",
     "relation_types",
 ]
 
 # Applying a fitted model must not pay for importing Pyro.
-__getattr__ = lazy_exports(__name__, {"relations.program": ["RelationProgram"]})
+__getattr__ = lazy_exports(
+    __name__, {"relations.program": ["RelationProgram"], "relations.semantic_program": ["SemanticProgram"]}
+)

@@ -1,15 +1,18 @@
-"""Exact coordinate ascent: Dirichlet updates in turn with projections (the paper's appendix B)."""
+"""Exact coordinate ascent: closed-form updates in turn with projections (the paper's appendix B)."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from relextract.constraints.layout import Floats
 from relextract.constraints.projection import Projection, project
 from relextract.constraints.system import System
-from relextract.relations import mean_field
-from relextract.relations.mean_field import Concentrations, ExpectedLogs
+from relextract.relations.mean_field import Expectation, Factors
 from relextract.relations.observations import Observations
+
+if TYPE_CHECKING:
+    from relextract.relations.program import RelationProgram
 
 THRESHOLD = 1e-5
 MAX_ITERATIONS = 200
@@ -23,7 +26,7 @@ class Objective:
     choices: float
     """E log q(choices) - E log p(choices, features | θ, λ)."""
     parameters: float
-    """KL(q(θ) q(λ) || prior)."""
+    """The KL from their priors of the factors that all documents share."""
     penalty: float
     """Each constraint's violations times its slack."""
 
@@ -41,27 +44,31 @@ class Objective:
 class Run:
     """Where one restart ended, and its objective along the way."""
 
-    concentrations: Concentrations
+    concentrations: Factors
     multipliers: Floats
+    probabilities: Floats
+    """[variables, N]: q(choices)."""
     history: tuple[Objective, ...]
     converged: bool
+    program: "RelationProgram | None" = None
+    """What SVI trained."""
 
 
-def opening_multipliers(observations: Observations, system: System, start: Concentrations) -> Floats:
-    """Multipliers [R] that roughly suit a random start.
+def opening_multipliers(observations: Observations, system: System, start: Factors) -> Floats:
+    """Multipliers [R] that roughly suit a start.
 
     All random starts are nearly uniform, and projecting one is the dearest step of a restart, so
     the restarts share this result.
     """
-    logs = mean_field.expected_logs(start, observations.features)
-    gap = -_OPENING_GAP * mean_field.background_log_likelihood(observations, logs)
-    return project(mean_field.choice_logits(observations, logs), system, gap=max(gap, 1e-6)).multipliers
+    expected = start.expectation(observations)
+    gap = _OPENING_GAP * max(-expected.background, observations.layout.items)
+    return project(expected.logits, system, gap=gap).multipliers
 
 
 def coordinate_ascent(
     observations: Observations,
     system: System,
-    start: Concentrations,
+    start: Factors,
     multipliers: Floats | None = None,
     *,
     threshold: float = THRESHOLD,
@@ -70,29 +77,22 @@ def coordinate_ascent(
     """Iterate until the penalised free energy falls by less than `threshold` of itself. It never rises.
 
     Each projection is warm-started, and stops at a duality gap no larger than the fall that the
-    Dirichlet update just made, or than that threshold.
+    update of the factors just made, or than that threshold.
     """
-    concentrations = start
-    logs = mean_field.expected_logs(start, observations.features)
-    logits = mean_field.choice_logits(observations, logs)
-    latest = project(logits, system, start=multipliers, max_steps=0)
-    history = [objective(observations, start, logs, latest)]
-    for _ in range(max_iterations):
-        concentrations = mean_field.update(observations, latest.probabilities)
-        logs = mean_field.expected_logs(concentrations, observations.features)
-        previous_logits, logits = logits, mean_field.choice_logits(observations, logs)
-        shift = float(np.vdot(latest.probabilities, previous_logits - logits))
+    factors, expected = start, start.expectation(observations)
+    latest = project(expected.logits, system, start=multipliers, max_steps=0)
+    history, converged = [objective(expected, latest)], False
+    while not converged and len(history) <= max_iterations:
+        factors = factors.updated(observations, latest.probabilities)
+        previous, expected = expected, factors.expectation(observations)
+        shift = float(np.vdot(latest.probabilities, previous.logits - expected.logits))
         latest = replace(latest, divergence=latest.divergence + shift)
-        standing = objective(observations, concentrations, logs, latest)
-        enough = max(threshold * standing.total, 1e-6)
-        gap = max(history[-1].total - standing.total, enough)
-        improved = _improve(logits, system, latest, gap)
-        choices = standing.choices + improved.divergence - latest.divergence
-        history.append(Objective(choices, standing.parameters, improved.penalty))
-        latest = improved
-        if history[-2].total - history[-1].total <= enough:
-            return Run(concentrations, latest.multipliers, tuple(history), converged=True)
-    return Run(concentrations, latest.multipliers, tuple(history), converged=False)
+        standing = objective(expected, latest)
+        enough = max(threshold * abs(standing.total), 1e-6)
+        latest = _improve(expected.logits, system, latest, max(history[-1].total - standing.total, enough))
+        history.append(objective(expected, latest))
+        converged = history[-2].total - history[-1].total <= enough
+    return Run(factors, latest.multipliers, latest.probabilities, tuple(history), converged)
 
 
 def _improve(logits: Floats, system: System, standing: Projection, gap: float) -> Projection:
@@ -106,12 +106,6 @@ def _improve(logits: Floats, system: System, standing: Projection, gap: float) -
     return standing
 
 
-def objective(
-    observations: Observations, concentrations: Concentrations, logs: ExpectedLogs, projection: Projection
-) -> Objective:
-    """The objective of q(θ) q(λ), with expected logs `logs`, and a projection of their choice logits."""
-    return Objective(
-        projection.divergence - mean_field.background_log_likelihood(observations, logs),
-        mean_field.dirichlet_divergence(concentrations, logs, observations.features),
-        projection.penalty,
-    )
+def objective(expected: Expectation, projection: Projection) -> Objective:
+    """The objective of some factors, and of a projection of their logits."""
+    return Objective(projection.divergence - expected.background, expected.divergence, projection.penalty)

@@ -27,12 +27,23 @@ class Dirichlets(TorchDistribution):
         return weights / self._totals(weights)[..., self.feature]
 
     def log_prob(self, value: torch.Tensor) -> torch.Tensor:
-        density = (self.concentration - 1) * value.log() - self.concentration.lgamma()
-        return density.sum(-1) + self._totals(self.concentration).lgamma().sum(-1)
+        return ((self.concentration - 1) * value.log()).sum(-1) - self._log_normaliser()
 
-    def expected_log(self) -> torch.Tensor:
+    def statistic(self, value: torch.Tensor) -> torch.Tensor:
+        """log θ, in which the likelihood is linear."""
+        return value.log()
+
+    def expected_statistic(self) -> torch.Tensor:
         """E log θ."""
         return self.concentration.digamma() - self._totals(self.concentration).digamma()[..., self.feature]
+
+    def divergence(self, prior: "Dirichlets") -> torch.Tensor:
+        """KL(self || prior)."""
+        excess = ((self.concentration - prior.concentration) * self.expected_statistic()).sum(-1)
+        return excess - self._log_normaliser() + prior._log_normaliser()
+
+    def _log_normaliser(self) -> torch.Tensor:
+        return self.concentration.lgamma().sum(-1) - self._totals(self.concentration).lgamma().sum(-1)
 
     def _totals(self, values: torch.Tensor) -> torch.Tensor:
         features = int(self.feature[-1]) + 1 if len(self.feature) else 0

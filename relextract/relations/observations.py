@@ -2,7 +2,8 @@
 
 Dimension names in this package: K relation types; D documents; N outcomes of all documents, each
 a candidate pair or a document's "no instance"; M mentions (indicator words and argument
-constituents); F features; V values of all features; L locations (the segments, then "no instance").
+constituents); F features; V values of all features; L locations (the segments, then "no instance");
+H dimensions of an embedding. A document's variables are its K types' choices, draw after draw.
 """
 
 from dataclasses import dataclass

@@ -7,7 +7,6 @@ import numpy as np
 
 from relextract.constraints.reports import ConstraintReport
 from relextract.metrics.rouge import Score
-from relextract.relations.inference import STAGES
 from relextract.relations.model import RelationModel
 from relextract.relations.posterior import RelationType
 from relextract.resources.errors import InputError, ResourceError
@@ -94,13 +93,14 @@ def plot_constraints(reports: Sequence[ConstraintReport]) -> "Figure":
 
 
 def plot_convergence(model: RelationModel) -> "Figure":
-    """Every restart's penalised free energy above the lowest that any reached, for both stages."""
-    figure, axes = _figure(1, len(STAGES), (9, 3.2))
-    for panel, name in zip(axes, STAGES, strict=True):
+    """Every restart's penalised free energy above the lowest that any reached, for each stage."""
+    figure, axes = _figure(1, len(model.preset.stages), (4.5 * len(model.preset.stages), 3.2))
+    for panel, name in zip(axes, model.preset.stages, strict=True):
         stage = model.stage(name)
+        lowest = min(history[-1].total for history in stage.histories)
         for history in stage.histories:
-            kept = history[-1] == stage.objective
-            above = [step.total - stage.objective.total for step in history]
+            kept = history[-1].total == lowest
+            above = [step.total - lowest for step in history]
             panel.plot(above, color="C3" if kept else "C7", linewidth=2 if kept else 0.8, zorder=2 + kept)
         panel.set_yscale("symlog", linthresh=100)
         panel.set(title=f"{name} stage (red: kept)", xlabel="iteration", ylabel="nats above the lowest")
@@ -114,12 +114,13 @@ def plot_relation_types(types: Sequence[RelationType], *, instances: bool = Fals
         raise InputError("there are no relation types to plot")
     columns = min(5, len(types))
     rows = -(-len(types) // columns)
-    figure, axes = _figure(rows, columns, (2.4 * columns, 1.8 * rows))
+    figure, axes = _figure(rows, columns, (2.4 * columns, 2 * rows))
     for panel, kind in zip(axes, types, strict=False):
         counts = {f"{i}, {a[:24]}": n for (i, a), n in kind.instances} if instances else dict(kind.indicators)
         panel.barh(range(len(counts)), list(counts.values()))
         panel.set_yticks(range(len(counts)), list(counts), parse_math=False)
-        panel.set_title(f"type {kind.type}, in {kind.prevalence:.0%}", fontsize=10)
+        title = f"type {kind.type}, in {kind.prevalence:.0%}\n{kind.label or ''}".strip()
+        panel.set_title(title, fontsize=9, parse_math=False)
         panel.invert_yaxis()
     for panel in axes[len(types) :]:
         panel.set_visible(False)
@@ -129,7 +130,7 @@ def plot_relation_types(types: Sequence[RelationType], *, instances: bool = Fals
 def plot_feature_use(model: RelationModel, *, stage: str = "content") -> "Figure":
     """What tells the types apart: the mutual information between an instance's type and each feature."""
     fitted = model.stage(stage)
-    information = fitted.feature_information()
+    information = {kind: bits for kind, bits in fitted.feature_information().items() if bits}
     figure, axes = _figure(1, len(information), (9, 4.2), sharex=True)
     for panel, (kind, bits) in zip(axes, information.items(), strict=True):
         names = sorted(bits, key=bits.__getitem__)

@@ -1,12 +1,13 @@
 """A document's posterior over its candidates, and the paper's way from there to a summary."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import repeat
 
 from relextract.constraints.layout import Floats
 from relextract.features import AnalysedDocument, Phrase
-from relextract.records.documents import Summary
+from relextract.records.documents import Relation, Summary
 from relextract.relations.candidates import Pair
 
 
@@ -22,7 +23,10 @@ class Instance:
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
-    """q(choices) for one document: each of the K types chooses one of the P `pairs`, or no instance."""
+    """q(choices) for one document: each of the K types chooses one of the P `pairs`, or no instance.
+
+    It does so `draws` times, each with these probabilities. `labels` name the types, if they have names.
+    """
 
     analysed: AnalysedDocument = field(repr=False)
     pairs: tuple[Pair, ...] = field(repr=False)
@@ -30,9 +34,31 @@ class Posterior:
     """[K, P]"""
     absent: Floats
     """[K]: the probability of no instance."""
+    draws: int = 1
+    labels: tuple[str, ...] = field(default=(), repr=False)
 
     def instances(self) -> list[Instance]:
-        """Each type's likeliest pair, unless no instance is likelier; each pair once, in spoken order."""
+        """The likeliest instances, each pair once, in spoken order."""
+        found = self._by_type() if self.draws == 1 else self._by_argument()
+        return sorted(found, key=lambda i: (i.argument.utterance, i.argument.start, i.type))
+
+    def relations(self, instances: Iterable[Instance] | None = None) -> tuple[Relation, ...]:
+        """These instances, or the likeliest, with their spoken words and their types' labels."""
+        return tuple(
+            replace(
+                self.analysed.relation(i.indicator, i.argument, i.type, i.probability),
+                label=self.labels[i.type] if self.labels else None,
+            )
+            for i in (self.instances() if instances is None else instances)
+        )
+
+    def summary(self, instances: Sequence[Instance]) -> Summary:
+        """The instances' words in spoken order, each source token once."""
+        text = self.analysed.render_pairs((i.indicator, i.argument) for i in instances)
+        return Summary(self.analysed.document, text, self.relations(instances))
+
+    def _by_type(self) -> Iterable[Instance]:
+        """The paper's rule: each type's likeliest pair, unless no instance is likelier."""
         best: dict[Pair, Instance] = {}
         # Rounding lets exact ties go to the first pair, whatever noise the solver left.
         for type, row in enumerate(self.probabilities.round(3) if self.pairs else ()):
@@ -41,16 +67,20 @@ class Posterior:
                 pair not in best or probability > best[pair].probability
             ):
                 best[pair] = Instance(pair[0], pair[1], type, probability)
-        return sorted(best.values(), key=lambda i: (i.argument.utterance, i.argument.start, i.type))
+        return best.values()
 
-    def summary(self, instances: Sequence[Instance]) -> Summary:
-        """The instances' words in spoken order, each source token once."""
-        analysed = self.analysed
-        return Summary(
-            analysed.document,
-            analysed.render_pairs((i.indicator, i.argument) for i in instances),
-            tuple(analysed.relation(i.indicator, i.argument, i.type, i.probability) for i in instances),
-        )
+    def _by_argument(self) -> Iterable[Instance]:
+        """Each argument that is more likely chosen than not, under its likeliest type and indicator."""
+        columns = defaultdict(list)
+        for column, (_, argument) in enumerate(self.pairs):
+            columns[argument].append(column)
+        for argument, own in columns.items():
+            counts = self.draws * self.probabilities[:, own]  # [K, indicators]
+            if counts.sum().round(3) > 0.5:
+                by_type = counts.sum(1).round(3)
+                type = int(by_type.argmax())
+                indicator = self.pairs[own[counts[type].round(3).argmax()]][0]
+                yield Instance(indicator, argument, type, min(float(by_type[type]), 1.0))
 
 
 @dataclass(frozen=True)
@@ -61,6 +91,7 @@ class RelationType:
     prevalence: float
     instances: tuple[tuple[tuple[str, str], int], ...]
     indicators: tuple[tuple[str, int], ...]
+    label: str | None = None
 
 
 def relation_types(
@@ -88,9 +119,15 @@ def relation_types(
     return [
         RelationType(
             type,
-            1 - sum(float(posterior.absent[type]) for posterior in documents) / len(documents),
+            sum(map(_presence, documents, repeat(type))) / len(documents),
             tuple(Counter(pairs.values()).most_common(top)),
             tuple(Counter(indicator for indicator, _ in pairs.values()).most_common(top)),
+            documents[0].labels[type] if documents[0].labels else None,
         )
         for type, pairs in enumerate(spoken)
     ]
+
+
+def _presence(posterior: Posterior, type: int) -> float:
+    """The expected number of the type's instances, up to one."""
+    return min(posterior.draws * (1 - float(posterior.absent[type])), 1.0)

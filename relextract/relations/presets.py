@@ -8,16 +8,22 @@ from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds, paper_constraints
 from relextract.features import AnalysedDocument, FeatureSet, Phrase, analyse
 from relextract.records.documents import DecisionDocument, Summary
+from relextract.relations.emissions import Emissions
+from relextract.relations.inference import STAGES
 from relextract.relations.posterior import Posterior
 from relextract.resources.errors import check_choice
 from relextract.syntax.parse import Parser
 
 
 class Preset:
-    """The paper's candidates, features, constraints and selection. Another preset overrides some of them."""
+    """The paper's candidates, features, model, constraints and selection. Other presets override some."""
 
     name = "paper"
     thresholds = Thresholds()
+    stages: tuple[str, ...] = STAGES
+    emissions = Emissions()
+    relations = 10
+    """The number of types of the model that uses it."""
 
     def analyse(self, documents: Sequence[DecisionDocument], parser: str | Parser) -> list[AnalysedDocument]:
         """Parse the documents and find their candidates."""

@@ -4,48 +4,39 @@ Batch dimensions are [K relation types, B documents of the minibatch]. The last 
 of scores runs over a document's outcomes, padded to the longest in the minibatch, C.
 """
 
-import weakref
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyro
 import pyro.distributions as dist
 import torch
 from pyro.ops.indexing import Vindex
-from pyro.poutine.runtime import effectful
-from scipy import sparse
 
 from relextract.constraints.layout import Floats, Integers
+from relextract.relations.batch import Batch, times
 from relextract.relations.dirichlets import Dirichlets
+from relextract.relations.handlers import AtCentres, Averaged, NormalFactors, conjugate, own_parameter
 from relextract.relations.mean_field import PRIOR, Concentrations
 from relextract.relations.observations import Observations
+from relextract.relations.state import Stateful
 
 Logs = Mapping[str, torch.Tensor]
-"""log θ [..., K, 1, values] and log λ [..., K, 1, L], by site name; in the guide, their expectations."""
+"""By site name: log θ [..., K, 1, values], log λ [..., K, 1, L] and whatever `latents` returns.
+
+In the guide, the program's own sites give their expectations.
+"""
 
 
-class Batch:
-    """The observations of B documents as tensors."""
+class Plates(NamedTuple):
+    """The program's plates. `choices` holds every draw of every type: with one draw, it is `relations`."""
 
-    def __init__(self, observations: Observations) -> None:
-        self.observations, layout = observations, observations.layout
-        self.values, self.selects = _sparse(observations.values), _sparse(observations.selects)
-        mentions = len(observations.mention_document)
-        of_document = (np.ones(mentions), (observations.mention_document, np.arange(mentions)))
-        self.counts = _sparse(sparse.csr_array(of_document, (layout.items, mentions)) @ observations.values)
-        """[B, V]: how often each document shows each value."""
-        slots = np.arange(layout.sizes.max())
-        self.exists = torch.from_numpy(slots < layout.sizes[:, None])
-        """[B, C]"""
-        self._outcome = torch.from_numpy(np.minimum(layout.starts[:, None] + slots, layout.outcomes - 1))
-
-    def pad(self, scores: torch.Tensor) -> torch.Tensor:
-        """[..., 1, N] to [..., B, C]. What stands outside `exists` means nothing."""
-        return scores[..., 0, self._outcome]
+    relations: Any
+    choices: Any
+    documents: Any
 
 
-class RelationProgram:
+class RelationProgram(Stateful):
     """A `model` and a `guide` for Pyro's own tools, such as `SVI` with `TraceEnum_ELBO(max_plate_nesting=2)`.
 
     Both take the ascending indices of a minibatch of documents, or nothing for all of them. The
@@ -53,60 +44,44 @@ class RelationProgram:
     """
 
     prior = PRIOR
+    _draws = 1
 
-    def __init__(self, observations: Observations, concentrations: Concentrations) -> None:
+    def __init__(self, observations: Observations, concentrations: Any) -> None:
+        super().__init__()
         self.observations, self.relations = observations, len(concentrations.location)
-        feature, split = torch.from_numpy(observations.features.item), observations.indicator_values
-        of_indicators, of_arguments = feature[:split], feature[split:] - feature[split]
-        self._feature = {
-            "theta_i": of_indicators,
-            "theta_bi": of_indicators,
-            "theta_a": of_arguments,
-            "theta_ba": of_arguments,
-            "lambda": torch.zeros(concentrations.location.shape[1], dtype=torch.int64),
-        }
-        initial = {
-            "theta_i": concentrations.selected[:, :split],
-            "theta_bi": concentrations.background[:, :split],
-            "theta_a": concentrations.selected[:, split:],
-            "theta_ba": concentrations.background[:, split:],
-            "lambda": concentrations.location,
-        }
-        self.log_concentrations = {
-            name: torch.tensor(np.log(values)[:, None], requires_grad=True)
-            for name, values in initial.items()
-        }
         self._latest: tuple[bytes, Batch] | None = None
+        self._start_from(concentrations)
 
     def model(self, documents: Integers | None = None) -> None:
         """Appendix A. As printed there, the product of experts over features has no normaliser."""
-        batch = self.batch(documents)
-        with pyro.plate("relations", self.relations, dim=-2):
+        batch, plates = self.batch(documents), self._plates(documents)
+        with plates.relations:
             # 1. Each type draws distributions over the features of its indicator (i), of other words (bi),
             #    of its argument (a) and of other constituents (ba), and one over locations.
-            logs = {}
-            for name, feature in self._feature.items():
-                prior = torch.full(feature.shape, self.prior, dtype=torch.float64)
-                logs[name] = pyro.sample(name, Dirichlets(prior, feature)).log()
-            with self._documents(documents):
-                # 2. In each document it draws a segment or "no instance", then an utterance, then a pair.
-                log_prior = self.log_prior(batch, logs)
-                choice = pyro.sample("choice", _WideCategorical(logits=log_prior))
-                # Categorical renormalises, but what λ gives to a segment without candidates is lost.
-                pyro.factor("segment_has_pairs", log_prior.logsumexp(-1))
-                # 3 and 4. Every word and constituent draws its features.
-                pyro.factor("features", Vindex(self.log_likelihood(batch, logs))[..., choice])
+            logs = {name: conjugate(name, prior) for name, prior in self._priors().items()}
+        logs |= self.latents(batch, plates)
+        with plates.choices, plates.documents:
+            # 2. In each document it draws a segment or "no instance", then an utterance, then a pair.
+            log_prior = self._for_each_draw(self.log_prior(batch, logs))
+            choice = pyro.sample("choice", _WideCategorical(log_prior))
+            # Categorical renormalises, but what λ gives to a segment without candidates is lost.
+            pyro.factor("segment_has_pairs", log_prior.logsumexp(-1))
+            # 3 and 4. Every word and constituent draws its features.
+            pyro.factor(
+                "features", Vindex(self._for_each_draw(self.log_likelihood(batch, logs)))[..., choice]
+            )
 
     def guide(self, documents: Integers | None = None) -> None:
-        """Equation 2. q(choice) has no parameters of its own: it is the best one given q(θ) q(λ)."""
-        with pyro.plate("relations", self.relations, dim=-2):
-            for name, feature in self._feature.items():
-                pyro.sample(
-                    name, Dirichlets(_positive(f"{name}_hat", self.log_concentrations[name]), feature)
-                )
-            with self._documents(documents):
-                posterior = dist.Categorical(logits=self._choice_logits(self.batch(documents)))
-                pyro.sample("choice", posterior, infer={"enumerate": "parallel"})
+        """Equation 2. q(choice) has no parameters of its own: it is the best one given the other factors."""
+        batch, plates = self.batch(documents), self._plates(documents)
+        self._register_attributes()
+        with plates.relations:
+            for name, factor in self._factors().items():
+                conjugate(name, factor)
+        logs = {**self.expected_logs(), **self.guide_latents(batch, plates)}
+        with plates.choices, plates.documents:
+            scores = self._for_each_draw(self.log_prior(batch, logs) + self.log_likelihood(batch, logs))
+            pyro.sample("choice", _WideCategorical(scores), infer={"enumerate": "parallel"})
 
     def log_prior(self, batch: Batch, logs: Logs) -> torch.Tensor:
         """log p(choice | λ): [..., K, B, C], and minus infinity in the padding."""
@@ -119,8 +94,17 @@ class RelationProgram:
         selected = torch.cat([logs["theta_i"], logs["theta_a"]], -1)
         background = torch.cat([logs["theta_bi"], logs["theta_ba"]], -1)
         # All mentions are background, but for the two that the choice selects.
-        gain = _times(batch.selects, _times(batch.values, selected - background))
-        return _times(batch.counts, background).transpose(-1, -2) + batch.pad(gain)
+        gain = times(batch.selects, times(batch.values, selected - background))
+        return times(batch.counts, background).transpose(-1, -2) + batch.pad(gain)
+
+    def latents(self, batch: Batch, plates: Plates) -> Logs:
+        """Override to sample latents of your own, in any of the `plates`. What it returns joins `logs`."""
+        return {}
+
+    def guide_latents(self, batch: Batch, plates: Plates) -> Logs:
+        """The guide to `latents`: by default, a Normal for each. Amortise those of single documents here."""
+        with NormalFactors():
+            return self.latents(batch, plates)
 
     def batch(self, documents: Integers | None = None) -> Batch:
         """The tensors of a minibatch. The latest is kept, since the guide and the model both need it."""
@@ -131,12 +115,10 @@ class RelationProgram:
 
     def expected_logs(self) -> Logs:
         """E log θ and E log λ under the guide."""
-        return {
-            name: Dirichlets(self.log_concentrations[name].detach().exp(), feature).expected_log()
-            for name, feature in self._feature.items()
-        }
+        with torch.no_grad(), pyro.poutine.block():
+            return {name: factor.expected_statistic() for name, factor in self._factors().items()}
 
-    def concentrations(self) -> Concentrations:
+    def concentrations(self) -> Any:
         """The guide's parameters as they stand."""
         now = {name: value.detach().exp()[:, 0].numpy() for name, value in self.log_concentrations.items()}
         return Concentrations(
@@ -146,44 +128,75 @@ class RelationProgram:
         )
 
     def choice_logits(self) -> Floats:
-        """The guide's unconstrained logits for all documents, unnormalised and without padding: [K, N]."""
-        batch = self.batch()
-        return self._choice_logits(batch)[:, batch.exists].numpy()
+        """The guide's unconstrained logits for all documents, unnormalised and without padding: [K, N].
 
-    def _choice_logits(self, batch: Batch) -> torch.Tensor:
-        logs = self.expected_logs()
-        return self.log_prior(batch, logs) + self.log_likelihood(batch, logs)
+        Added latents are held at the centres of their guides.
+        """
+        with self._evaluating(), pyro.poutine.trace() as tracer, AtCentres():
+            Averaged(self.model, self.guide).guide(None)
+        choice: Any = tracer.trace.nodes["choice"]["fn"]
+        logits: Floats = getattr(choice, "scores", choice.logits)[:, self.batch().exists].double().numpy()
+        return logits
 
-    def _documents(self, documents: Integers | None) -> Any:
+    def _start_from(self, concentrations: Any) -> None:
+        feature, split = torch.from_numpy(self.observations.features.item), self.observations.indicator_values
+        of_indicators, of_arguments = feature[:split], feature[split:] - feature[split]
+        self._add_dirichlets(
+            theta_i=(concentrations.selected[:, :split], of_indicators),
+            theta_bi=(concentrations.background[:, :split], of_indicators),
+            theta_a=(concentrations.selected[:, split:], of_arguments),
+            theta_ba=(concentrations.background[:, split:], of_arguments),
+            location=concentrations.location,
+        )
+
+    def _add_dirichlets(self, location: Floats, **sites: tuple[Floats, torch.Tensor]) -> None:
+        """Each site's first concentration [K, values], and the feature that each value belongs to."""
+        sites["lambda"] = location, torch.zeros(location.shape[1], dtype=torch.int64)
+        self._feature = {name: feature for name, (_, feature) in sites.items()}
+        self.log_concentrations = {
+            name: torch.tensor(np.log(values)[:, None], requires_grad=True)
+            for name, (values, _) in sites.items()
+        }
+
+    def _priors(self) -> dict[str, Any]:
+        return {
+            name: Dirichlets(torch.full(feature.shape, self.prior, dtype=torch.float64), feature)
+            for name, feature in self._feature.items()
+        }
+
+    def _factors(self) -> dict[str, Any]:
+        return {
+            name: Dirichlets(own_parameter(f"{name}_hat", log.exp(), log), self._feature[name])
+            for name, log in self.log_concentrations.items()
+        }
+
+    def _plates(self, documents: Integers | None) -> Plates:
         subsample = None if documents is None else torch.as_tensor(documents)
-        return pyro.plate("documents", self.observations.layout.items, subsample=subsample, dim=-1)
+        relations = pyro.plate("relations", self.relations, dim=-2)
+        return Plates(
+            relations,
+            relations if self._draws == 1 else pyro.plate("draws", self._draws * self.relations, dim=-2),
+            pyro.plate("documents", self.observations.layout.items, subsample=subsample, dim=-1),
+        )
+
+    def _for_each_draw(self, scores: torch.Tensor) -> torch.Tensor:
+        return scores if self._draws == 1 else scores.tile(self._draws, 1, 1)
 
 
 class _WideCategorical(dist.Categorical):
     """Scores enumerated values by indexing. Torch broadcasts them, at a cost of C squared in the gradient."""
 
+    def __init__(self, scores: torch.Tensor) -> None:
+        self.scores = scores
+        super().__init__(logits=scores)
+
+    def expand(self, batch_shape: Any, _instance: Any = None) -> "_WideCategorical":
+        return (
+            self
+            if self.batch_shape == tuple(batch_shape)
+            else type(self)(self.scores.expand(*batch_shape, -1))
+        )
+
     def log_prob(self, value: torch.Tensor) -> torch.Tensor:
         result: torch.Tensor = Vindex(self.logits)[..., value]
         return result
-
-
-def _positive(name: str, logarithm: torch.Tensor) -> torch.Tensor:
-    """A `pyro.param` statement that bypasses the global store, as Pyro's module-local parameters do."""
-    value = logarithm.exp()
-    value.unconstrained = weakref.ref(logarithm)  # type: ignore[attr-defined]
-    statement: Any = effectful(type="param")(lambda *_, **__: value)
-    result: torch.Tensor = statement(name, name=name, constraint=dist.constraints.positive)
-    return result
-
-
-def _sparse(matrix: sparse.csr_array) -> torch.Tensor:
-    entries = matrix.tocoo()
-    indices = torch.from_numpy(np.stack([entries.row, entries.col]).astype(np.int64))
-    values = torch.from_numpy(entries.data)
-    return torch.sparse_coo_tensor(indices, values, entries.shape, check_invariants=False).coalesce()
-
-
-def _times(matrix: torch.Tensor, vectors: torch.Tensor) -> torch.Tensor:
-    """A sparse matrix [I, J] times vectors [..., J]: [..., I]."""
-    product: torch.Tensor = torch.sparse.mm(matrix, vectors.flatten(0, -2).T)
-    return product.T.reshape(*vectors.shape[:-1], len(matrix))

@@ -5,10 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from relextract.constraints.constraint import Constraint
 from relextract.constraints.families import Thresholds
 from relextract.constraints.system import check_constraints
-from relextract.relations.inference import STAGES
 from relextract.relations.stage import Stage
 from relextract.resources.errors import InputError
 from relextract.resources.stored import load_model, save_model
@@ -19,8 +20,7 @@ if TYPE_CHECKING:
     from relextract.relations.program import RelationProgram
 
 KIND = "relation-model"
-VERSION = 1
-_ARRAYS = ("selected", "background", "location")
+VERSION = 2
 
 Model = TypeVar("Model", bound="RelationModel")
 
@@ -38,6 +38,7 @@ def write(model: "RelationModel", stages: Mapping[str, Stage], folder: str | Pat
             "without": model.without,
             "features": model.features.names,
             "inference": model.inference,
+            **(asdict(model.schedule) if model.inference == "svi" else {}),
         },
         "parser": model.parser if isinstance(model.parser, str) else {"own": model.parser.name},
         "own_program": model.own_program.__name__ if model.own_program else None,
@@ -46,9 +47,9 @@ def write(model: "RelationModel", stages: Mapping[str, Stage], folder: str | Pat
         "stages": {name: stage for name, (stage, _) in stored.items()},
     }
     tensors = {
-        f"{name}.{key}": torch.from_numpy(arrays[key])
+        f"{name}.{key}": torch.tensor(np.array(values, order="C"))
         for name, (_, arrays) in stored.items()
-        for key in _ARRAYS
+        for key, values in arrays.items()
     }
     save_model(folder, KIND, VERSION, settings, tensors)
 
@@ -80,10 +81,11 @@ def read(
         return model, {
             name: Stage.from_stored(
                 settings["stages"][name],
-                {key: tensors[f"{name}.{key}"].numpy() for key in _ARRAYS},
+                {k.partition(".")[2]: v.numpy() for k, v in tensors.items() if k.startswith(f"{name}.")},
                 model.relations,
+                model.preset.emissions,
             )
-            for name in STAGES
+            for name in model.preset.stages
         }
     except InputError as error:
         raise InputError(f"{folder}: cannot load the model: {error}") from error

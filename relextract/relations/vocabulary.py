@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from relextract.constraints.layout import Layout
+from relextract.constraints.layout import Floats, Layout
 from relextract.features import AnalysedDocument, FeatureSet, Phrase
 from relextract.relations.candidates import Candidates
 from relextract.relations.observations import Observations, uniform_within_locations
@@ -59,6 +59,10 @@ class Vocabulary:
             for name, value in values.items():
                 seen[kind][name].add(value)
         return cls({kind: {name: sorted(seen[kind][name]) for name in sorted(seen[kind])} for kind in seen})
+
+    def arrays(self) -> dict[str, Floats]:
+        """What is saved beside `values`."""
+        return {}
 
     def observe(self, candidates: Candidates, descriptions: Sequence[Description]) -> Observations:
         """A value outside the vocabulary is treated like a missing one: it says nothing about any type."""

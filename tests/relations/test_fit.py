@@ -66,7 +66,7 @@ def test_fit_without_a_corpus_says_so_reports_and_can_be_run_again(run_cli, exam
     assert [(r.name, r.target) for r in RelationModel.load(tmp_path).stage().reports] == [("prevalence", 0.4)]
     assert len(lines(tmp_path / "summaries.jsonl")) == len(true_documents(example.meetings, "actions"))
     assert (tmp_path / "notes.txt").read_text(encoding="utf-8") == "mine"
-    assert len(list(tmp_path.iterdir())) == 5
+    assert len(list(tmp_path.iterdir())) == 6
 
 
 def test_meetings_that_the_encoder_trained_on_are_marked_and_test_is_the_headline(split_corpus, monkeypatch):

@@ -1,7 +1,7 @@
 """The maths, on observations made without any text."""
 
 import itertools
-from dataclasses import replace
+from dataclasses import astuple, replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,6 +19,7 @@ from relextract.constraints.layout import Layout
 from relextract.relations import RelationProgram, mean_field
 from relextract.relations.ascent import coordinate_ascent, objective
 from relextract.relations.dirichlets import Dirichlets
+from relextract.relations.elbo import program_objective
 from relextract.relations.observations import NOWHERE, Observations, uniform_within_locations
 
 
@@ -73,10 +74,9 @@ def start(observations, relations, seed=0):
 
 
 def free_energy(observations, concentrations):
-    logs = mean_field.expected_logs(concentrations, observations.features)
-    system = System([], None, observations.layout.sizes, variables=len(concentrations.location))
-    projection = project(mean_field.choice_logits(observations, logs), system)
-    return objective(observations, concentrations, logs, projection).free_energy
+    expected = concentrations.expectation(observations)
+    system = System([], None, observations.layout.sizes, variables=len(expected.logits))
+    return objective(expected, project(expected.logits, system)).free_energy
 
 
 def torch_divergence(concentrations, features):
@@ -166,11 +166,11 @@ def test_penalised_free_energy_never_rises(seed, relations):
     assert run.converged and len(totals) > 3
     assert (np.diff(totals) <= 1e-8).all()
     # The last entry is the objective itself, not just a running sum that could have drifted.
-    logs = mean_field.expected_logs(run.concentrations, observations.features)
-    exact = project(mean_field.choice_logits(observations, logs), system, start=run.multipliers, gap=1e-4)
-    assert totals[-1] == pytest.approx(
-        objective(observations, run.concentrations, logs, exact).total, rel=1e-4
-    )
+    expected = run.concentrations.expectation(observations)
+    exact = project(expected.logits, system, start=run.multipliers, gap=1e-4)
+    assert totals[-1] == pytest.approx(objective(expected, exact).total, rel=1e-4)
+    own = program_objective(RelationProgram(observations, run.concentrations), run.probabilities, 0.0)
+    assert (own.choices, own.parameters) == pytest.approx(astuple(run.history[-1])[:2], rel=1e-8)
 
 
 def test_planted_relations_are_recovered():
@@ -179,8 +179,8 @@ def test_planted_relations_are_recovered():
     system = System(constraints, outcomes, observations.layout.sizes, variables=3)
     runs = [coordinate_ascent(observations, system, start(observations, 3, seed)) for seed in range(3)]
     best = min(runs, key=lambda run: run.history[-1].total)
-    logs = mean_field.expected_logs(best.concentrations, observations.features)
-    q = project(mean_field.choice_logits(observations, logs), system, start=best.multipliers).probabilities
+    logits = best.concentrations.expectation(observations).logits
+    q = project(logits, system, start=best.multipliers).probabilities
     # Any planted indicator goes with any planted argument equally well, so each side is matched apart.
     for side in (outcomes.indicator_token, outcomes.argument_start):
         agreement = np.array([q @ (side == side[truth][observations.layout.item]) for truth in planted]) / 60

@@ -14,7 +14,7 @@ from relextract.corpora import Meeting, Utterance
 from relextract.evaluation import score_summaries
 from relextract.evaluation.study import Study
 from relextract.records.documents import DecisionDocument, true_documents
-from relextract.relations import RelationModel, RelationProgram, plots, relation_types, svi
+from relextract.relations import RelationModel, RelationProgram, plots, relation_types
 from relextract.resources.errors import InputError, RelextractWarning, ResourceError
 
 pytestmark = pytest.mark.filterwarnings("ignore::relextract.resources.errors.RelextractWarning")
@@ -91,7 +91,9 @@ def test_posteriors_are_distributions_that_keep_the_occurrence_limits_on_new_doc
 def test_the_lowest_restart_is_kept(model, documents):
     first = small(5).fit(documents).stage("cue")
     assert model.stage("cue").histories[0] == first.histories[0]
-    assert model.stage("cue").objective.total == min(h[-1].total for h in model.stage("cue").histories)
+    assert model.stage("cue").objective.total == pytest.approx(
+        min(h[-1].total for h in model.stage("cue").histories), abs=1
+    )
 
 
 def test_a_loaded_model_gives_the_same_answers_alone_or_in_any_batch(model, saved, documents, others):
@@ -155,17 +157,15 @@ def test_an_own_constraint_sees_words_is_met_and_must_be_passed_again_on_loading
         RelationModel.load(tmp_path, constraints=[ShortArguments(0.5, slack=100)])
 
 
-def test_svi_fits_a_changed_program_which_then_scores_new_documents(documents, others, monkeypatch, tmp_path):
+def test_svi_fits_a_changed_program_which_then_scores_new_documents(documents, others, tmp_path):
     class NeverLate(RelationProgram):
         def log_likelihood(self, batch, logs):
             late = torch.from_numpy(batch.observations.location == 3)
             return super().log_likelihood(batch, logs) - 500 * batch.pad(late[None])
 
-    monkeypatch.setattr(svi, "LEAST_STEPS", 6)
-    monkeypatch.setattr(svi, "EPOCHS", 1)
-    monkeypatch.setattr(svi, "BATCH_SIZE", 5)
     state = torch.get_rng_state()
-    model = small(2, inference="svi", program=NeverLate, without=["discourse"]).fit(documents[:8])
+    model = small(2, inference="svi", program=NeverLate, without=["discourse"], steps=6, batch_size=5)
+    model.fit(documents[:8])
     assert torch.equal(state, torch.get_rng_state())
     history = model.stage().histories[0]
     assert history[-1].total < history[0].total

@@ -1,0 +1,41 @@
+"""Readable names for learned types, from the words that set each apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from relextract.features import AnalysedDocument, Phrase
+from relextract.features.shapes import PLAIN, shape
+from relextract.relations.posterior import Posterior
+from relextract.text.stems import content_words
+
+_MOST_WORDS = 3
+_LEAST_SHARE = 0.2
+"""Of the first word's score, for a later word to be shown."""
+
+
+def type_labels(posteriors: Sequence[Posterior], relations: int) -> tuple[str, ...]:
+    """Each type's most distinctive words, such as "rubber / plastic / wood". No two labels are the same.
+
+    A word scores its count in the type times the share of its uses that the type has. Numbers and
+    names count as their shape, so that a hundred different prices come to "money".
+    """
+    counts = [Counter[str]() for _ in range(relations)]
+    for posterior in posteriors:
+        for instance in posterior.instances():
+            counts[instance.type].update(_terms(posterior.analysed, instance.argument))
+    totals = sum(counts, Counter[str]())
+    labels: list[str] = []
+    for type, own in enumerate(counts):
+        scores = {term: count**2 / totals[term] for term, count in sorted(own.items())}
+        ranked = sorted(scores, key=lambda term: -scores[term])[:_MOST_WORDS]
+        strong = [term for term in ranked if scores[term] >= _LEAST_SHARE * scores[ranked[0]]]
+        choices = (" / ".join(strong), " / ".join(ranked), f"type {type}")
+        labels.append(next(label for label in choices if label and label not in labels))
+    return tuple(labels)
+
+
+def _terms(analysed: AnalysedDocument, argument: Phrase) -> set[str]:
+    if (kind := shape(analysed, argument)) != PLAIN:
+        return {kind}
+    lemmas = (token.lemma.lower() for token in analysed.tokens(argument) if token.pos != "ADP")
+    return {lemma for lemma in lemmas if lemma.isalpha() and content_words(lemma)}
