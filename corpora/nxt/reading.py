@@ -12,7 +12,7 @@ from relextract.resources.cache import DerivedStore, content_key
 from relextract.resources.errors import InputError, notice
 from relextract.resources.progress import progress
 
-_READER_VERSION = "1"
+_READER_VERSION = "2"
 """Raise it when the readers' output changes, so that cached corpora are read again."""
 
 
@@ -49,7 +49,8 @@ def read_nxt(release: Release) -> Corpus:
 
 
 def _to_row(record: Any) -> list[Any]:
-    return [getattr(record, field.name) for field in fields(record)]
+    """Keyword-only fields describe transcript files, so a release leaves them unset."""
+    return [getattr(record, field.name) for field in fields(record) if not field.kw_only]
 
 
 def _from_row(row: list[Any]) -> Meeting:
