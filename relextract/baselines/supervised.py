@@ -34,7 +34,7 @@ def token_examples(experiment: Experiment) -> tuple[list[Example], list[Example]
     labelled = true_documents(experiment.corpus.meetings, experiment.focus)
     examples = {
         cues.analysed.document: _describe(cues.analysed, model.features, model.preset.cues(cues))
-        for cues in model.posteriors(dict.fromkeys([*labelled, *experiment.scored]), stage="cue")
+        for cues in model.posteriors(list(dict.fromkeys([*labelled, *experiment.scored])), stage="cue")
     }
     return [examples[document] for document in labelled], [examples[d] for d in experiment.scored]
 
