@@ -1,73 +1,130 @@
-"""Times `relextract summarize` on an archive, and then `relextract search` on it, as whole processes.
+"""Summarizes an archive into one log, and compares the CPU time of that with that of `relextract search`.
 
-python benchmarks/archive.py meetings.zip [NUMBER_OF_MEETINGS]
+python benchmarks/archive.py meetings.zip FOLDER [--meetings N] [--jobs N]
 
-The meetings are spread evenly over the zip's WebVTT files; without a number, all are used. Models are on
-disk, and nothing derived from the transcripts is cached at the start. The user's cache is left alone.
-Needs Unix.
+FOLDER gets the transcripts, `log.html` and a cache of its own, which starts with only the downloaded models.
+Run the same command again to go on after an interruption. Needs Unix.
 """
 
+import argparse
+import json
 import os
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
+import warnings
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
+from relextract.archive import prefetch, summarize_archive
+from relextract.archive.run import MeetingSummarizer
+from relextract.corpora import Meeting
+from relextract.pipeline import MeetingDecisions, Summarizer
 from relextract.resources.cache import CACHE_VARIABLE, DERIVED, cache_root
 
 REPEATS = 3
-SEARCHES = (["68000"], ["budget"], ["motion carries"], ["--open"])
+SEARCHES = ("68000", "budget", "motion carries", "--open")
 
 
-def run(*arguments: str | Path) -> tuple[float, float, int]:
-    """Seconds, CPU seconds, and the lines printed."""
-    start, before = time.perf_counter(), os.times()
-    done = subprocess.run([sys.executable, "-m", "relextract", *arguments], capture_output=True, check=False)
-    seconds, after = time.perf_counter() - start, os.times()
-    if done.returncode:
-        sys.exit(done.stderr.decode(errors="replace"))
-    used = after.children_user + after.children_system - before.children_user - before.children_system
-    return seconds, used, done.stdout.count(b"\n")
+@dataclass
+class Timed:
+    """Notes each meeting's CPU time as it finishes, so that an interrupted run still counts."""
+
+    summarizer: MeetingSummarizer
+    ledger: Path
+
+    @property
+    def fingerprint(self) -> str:
+        return self.summarizer.fingerprint
+
+    def __call__(self, meeting: Meeting) -> MeetingDecisions:
+        start = time.process_time()
+        result = self.summarizer(meeting)
+        with self.ledger.open("a", encoding="utf-8") as file:
+            print(json.dumps([meeting.id, time.process_time() - start]), file=file)
+        return result
+
+    def times(self) -> list[tuple[str, float]]:
+        self.ledger.touch()
+        return list(map(json.loads, self.ledger.read_text(encoding="utf-8").splitlines()))
 
 
-def unpack(source: str, number: int | None, folder: Path) -> list[str]:
+def cpu_so_far() -> float:
+    """Of this process and of those that it has waited for."""
+    return sum(os.times()[:4])
+
+
+def unpack(source: Path, number: int | None, folder: Path) -> list[str]:
     with zipfile.ZipFile(source) as archive:
         names = sorted(name for name in archive.namelist() if name.endswith(".vtt"))
         number = min(number or len(names), len(names))
         return [archive.extract(names[n * len(names) // number], folder) for n in range(number)]
 
 
-def borrow_downloads(cache: Path) -> None:
-    """Moves the cache to an empty one that has only links to the downloads."""
-    cache.mkdir()
+def use_cache(cache: Path) -> None:
+    """Moves to a cache that shares only the downloads with the user's."""
+    cache.mkdir(parents=True, exist_ok=True)
     for folder in cache_root().iterdir():
-        if folder.name != DERIVED:
+        if folder.name != DERIVED and not (cache / folder.name).exists():
             (cache / folder.name).symlink_to(folder.resolve())
     os.environ[CACHE_VARIABLE] = str(cache)
 
 
-def main(source: str, number: int | None, scratch: Path) -> None:
-    folder, log = scratch / "meetings", scratch / "log.html"
-    files = unpack(source, number, folder)
-    os.environ["OMP_NUM_THREADS"] = "1"
-    run("summarize", "--no-cache", files[0])  # Fetches the models, and fills the disk cache.
-    borrow_downloads(scratch / "cache")
+def summarize(timed: Timed, meetings: Path, log: Path, jobs: int) -> float:
+    """CPU seconds: of every meeting, whenever it ran, and of reading the files and writing the log once."""
+    earlier, start = len(timed.times()), cpu_so_far()
+    archive = summarize_archive(meetings, summarizer=timed, output=log, jobs=jobs)
+    if archive.failures:
+        sys.exit("\n".join(failure.message for failure in archive.failures))
+    times = timed.times()
+    around = cpu_so_far() - start - sum(seconds for _, seconds in times[earlier:])
+    cpu, results = around + sum(dict(times).values()), archive.meetings
+    words = sum(len(u.text.split()) for result in results for u in result.meeting.utterances)
+    items = sum(len(result.items) for result in results)
+    print(
+        f"{len(results)} meetings, {words:,} words, {items:,} items; {log}: {log.stat().st_size / 1e6:.1f} MB"
+    )
+    print(f"{'summarize':22} {cpu:8.1f} CPU-s, {3600 * len(results) / cpu:.0f} meetings a core-hour")
+    return cpu
 
-    seconds, cpu, _ = run("summarize", folder, "-o", log)
-    print(f"{len(files)} meetings, in a log of {log.stat().st_size / 1e6:.1f} MB")
-    print(f"{'summarize':22} {seconds:7.1f} s {cpu:7.1f} CPU-s  {3600 * len(files) / cpu:.0f} meetings a core-hour")
+
+def search(words: str, meetings: Path) -> tuple[float, int]:
+    """The CPU seconds of a whole process, and its hits."""
+    start, command = cpu_so_far(), [sys.executable, "-m", "relextract", "search", words, meetings]
+    done = subprocess.run(command, capture_output=True, check=False)
+    if done.returncode:
+        sys.exit(done.stderr.decode(errors="replace"))
+    return cpu_so_far() - start, done.stdout.count(b"\n")
+
+
+def measure(summarizer: MeetingSummarizer, source: Path, folder: Path, number: int | None, jobs: int) -> None:
+    meetings = folder / f"meetings-{number or 'all'}"
+    unpack(source, number, meetings)
+    # Other code or weights start afresh: parses that an earlier run left would flatter them.
+    run = folder / f"run-{number or 'all'}-{summarizer.fingerprint[:8]}"
+    use_cache(run / "cache")
+    cpu = summarize(Timed(summarizer, run / "cpu.jsonl"), meetings, folder / "log.html", jobs)
     for words in SEARCHES:
-        runs = [run("search", *words, folder) for _ in range(REPEATS)]
-        taken, used, hits = map(statistics.median, zip(*runs, strict=True))
-        label = f"search {words[0]}"
-        print(f"{label:22} {taken:7.2f} s {used:7.2f} CPU-s  {cpu / used:.0f} times less CPU, {hits:,} hits")
+        used, hits = map(
+            statistics.median, zip(*(search(words, meetings) for _ in range(REPEATS)), strict=True)
+        )
+        print(f"search {words:15} {used:8.2f} CPU-s, {cpu / used:.0f} times less, {hits:,} hits")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("source", type=Path, help="a zip of WebVTT files")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--meetings", type=int, help="only this many, spread evenly over the zip")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"
+    warnings.formatwarning = lambda message, *_: f"note: {message}\n"
+    prefetch()
+    measure(Summarizer(), options.source, options.folder, options.meetings, options.jobs)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
-        sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as temporary:
-        main(sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else None, Path(temporary))
+    main()

@@ -44,7 +44,7 @@ def load_spacy() -> "Language":
         return spacy.load(folder, exclude=["ner", "senter"])
     except (OSError, ValueError) as error:
         raise ResourceError(
-            f"{folder}: spaCy {spacy.__version__} cannot load this model ({error})"
+            f"{folder}: spaCy {spacy.about.__version__} cannot load this model ({error})"
         ) from error
 
 
