@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from relextract.cli.evaluate import corpus_or_documents, documents_option, format_option
+from relextract.cli.evaluate import corpus_or_documents
+from relextract.cli.options import (
+    clusters_option,
+    documents_option,
+    focus_option,
+    format_option,
+    parser_option,
+)
 
 
 def _sweep(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -34,22 +41,10 @@ def _sweep(context: click.Context, option: click.Parameter, given: tuple[str, ..
 )
 @click.option("--preset", default="paper", help="The full model, as in fit.")
 @click.option("--without", metavar="NAME,...", multiple=True, help="Families that every variant lacks.")
-@click.option(
-    "--clusters",
-    type=click.Choice(["true", "community", "lda"]),
-    default="true",
-    help="How the linked utterances are grouped into documents.",
-)
-@click.option(
-    "--focus",
-    type=click.Choice(["decisions", "actions", "problems"]),
-    default="decisions",
-    help="The section of the gold summaries.",
-)
+@clusters_option
+@focus_option
 @click.option("--split", default="all", help="Fit and score only this split (train) or series (Bmr).")
-@click.option(
-    "--parser", type=click.Choice(["spacy", "stanza"]), default="spacy", help="The parser back end."
-)
+@parser_option
 @click.option(
     "--inference", type=click.Choice(["coordinate", "svi"]), default="coordinate", help="As in fit."
 )

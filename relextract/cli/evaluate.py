@@ -5,23 +5,17 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from relextract.cli.options import (
+    clusters_option,
+    documents_option,
+    focus_option,
+    format_option,
+    parser_option,
+)
 from relextract.resources.errors import InputError, notice
 
 if TYPE_CHECKING:
     from relextract.corpora import Corpus
-
-documents_option = click.option(
-    "--documents",
-    metavar="FILE",
-    help="In place of CORPUS: CSV or JSON Lines with text, summary and optionally id, one document a row.",
-)
-format_option = click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["text", "markdown", "latex", "csv", "json"]),
-    default="text",
-    help="What to print.",
-)
 
 
 @click.command("evaluate")
@@ -33,23 +27,11 @@ format_option = click.option(
     help="Systems to run, such as longest,gre-5,svm,relations-20, and files of your own outputs, such as "
     "mine.jsonl; whole and bag are always added.  [default: all]",
 )
-@click.option(
-    "--clusters",
-    type=click.Choice(["true", "community", "lda"]),
-    default="true",
-    help="How the linked utterances are grouped into documents.",
-)
-@click.option(
-    "--focus",
-    type=click.Choice(["decisions", "actions", "problems"]),
-    default="decisions",
-    help="The section of the gold summaries.",
-)
+@clusters_option
+@focus_option
 @click.option("--split", default="all", help="Score only this split (test) or series (Bmr).")
 @click.option("--against", metavar="NAME", default="whole", help="The other side of the paired test.")
-@click.option(
-    "--parser", type=click.Choice(["spacy", "stanza"]), default="spacy", help="The parser back end."
-)
+@parser_option
 @click.option(
     "--restarts", type=click.IntRange(1), default=10, help="Restarts of each relation model; 1 is quickest."
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from relextract.cli.evaluate import documents_option
+from relextract.cli.options import documents_option, focus_option, parser_option
 
 _THRESHOLDS = {
     "syntactic": ("Least share of documents in which a type matches a syntactic pattern.", 0.8),
@@ -38,12 +38,7 @@ def _threshold_options(function: Callable[..., None]) -> Callable[..., None]:
     type=click.Choice(["true", "community", "lda"]),
     help="How utterances are grouped into documents.  [default: true given gold links, else community]",
 )
-@click.option(
-    "--focus",
-    type=click.Choice(["decisions", "actions", "problems"]),
-    default="decisions",
-    help="The section of the gold summaries.",
-)
+@focus_option
 @click.option("--split", default="all", help="Use only this split (train) or series (Bmr).")
 @click.option(
     "--without",
@@ -51,9 +46,7 @@ def _threshold_options(function: Callable[..., None]) -> Callable[..., None]:
     multiple=True,
     help="Constraint families to drop: syntactic, prevalence, occurrence, discourse.",
 )
-@click.option(
-    "--parser", type=click.Choice(["spacy", "stanza"]), default="spacy", help="The parser back end."
-)
+@parser_option
 @click.option(
     "--inference",
     type=click.Choice(["coordinate", "svi"]),
