@@ -120,7 +120,7 @@ def _unknown_keys(data: dict[str, Any]) -> list[str]:
 
 def _meeting(record: JsonRecord, default_id: str) -> Meeting:
     version = record.data.get("schema", SCHEMA)
-    if type(version) is not int or version < 1:
+    if type(version) not in (int, float) or not version >= 1:
         raise InputError(f"schema must be a version number, such as {SCHEMA}")
     if version > SCHEMA:
         raise InputError(f"schema {version} needs a newer relextract; this one reads schema {SCHEMA}")

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from relextract.corpora.transcripts.decoding import decode
 from relextract.corpora.transcripts.json_text import parse_json
 from relextract.corpora.transcripts.limits import MAX_FILE_BYTES
-from relextract.resources.errors import InputError
+from relextract.resources.errors import InputError, notice
 
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{\s*"|\[\s*"|"))')
 _DELIMITERS = ",\t;"
 _NO_DELIMITER = "\x1f"
+_TITLE_LINES = 20
 
 
 class Row(NamedTuple):
@@ -63,17 +64,19 @@ def json_rows(text: str, name: str) -> list[Row]:
 
 
 def column_names(text: str, known: Collection[str]) -> list[str]:
-    """The first row's cells, in lower case, split at the delimiter that reveals most of the `known` names."""
+    """The header's cells, in lower case, split at the delimiter that reveals most of the `known` names."""
     return _header(text, known)[2]
 
 
 def table_rows(text: str, name: str, known: Collection[str]) -> list[Row]:
-    """The rows under the first, which names the columns. Blank rows are dropped only at the end."""
+    """The rows under the one that names the columns. Blank rows are dropped only at the end."""
     skipped, delimiter, names = _header(text, known)
+    *above, _, body = (text if text.count("\n") > skipped else text + "\n").split("\n", skipped + 1)
+    if any(map(_is_filled, above)):
+        notice(f"{name}: skipped what stands above the column names, which are in line {skipped + 1}")
     for column in known:
         if names.count(column) > 1:
             raise InputError(f"{name}: two columns are named {column!r}")
-    body = "".join(text.split("\n", skipped + 1)[skipped + 1 :])
     records = _records(body, delimiter, name, first=skipped + 2)
     while records and not any(map(str.strip, records[-1][1])):
         records.pop()
@@ -95,15 +98,25 @@ def _unnamed_last(names: list[str]) -> int:
 
 def _header(text: str, known: Collection[str]) -> tuple[int, str, list[str]]:
     """How many lines precede the column names, their delimiter, and the names."""
-    lines = text[:10_000].split("\n")
-    skipped = next((n for n, line in enumerate(lines) if line.strip() and not line.startswith("sep=")), 0)
+    lines = text[:10_000].split("\n")[:_TITLE_LINES]
+    rows = [(n, *_split(line, known)) for n, line in enumerate(lines) if _is_filled(line)]
+    # A title may stand above. Below the first line, one word alone is more likely a text than a name.
+    named = (row for row in rows if set(row[2]) & set(known) and (row is rows[0] or len(row[2]) > 1))
+    return next(named, rows[0] if rows else (0, _NO_DELIMITER, []))
+
+
+def _is_filled(line: str) -> bool:
+    return bool(line.strip().strip(_DELIMITERS)) and not line.startswith("sep=")
+
+
+def _split(line: str, known: Collection[str]) -> tuple[str, list[str]]:
     splits = {
-        delimiter: list(map(_key, next(csv.reader([lines[skipped]], delimiter=delimiter), [])))
+        delimiter: list(map(_key, next(csv.reader([line], delimiter=delimiter), [])))
         for delimiter in _DELIMITERS
     }
     delimiter = max(splits, key=lambda d: (sum(name in known for name in splits[d]), len(splits[d])))
     # In a single column, commas are text.
-    return skipped, delimiter if len(splits[delimiter]) > 1 else _NO_DELIMITER, splits[delimiter]
+    return delimiter if len(splits[delimiter]) > 1 else _NO_DELIMITER, splits[delimiter]
 
 
 def _records(body: str, delimiter: str, name: str, first: int) -> list[tuple[int, list[str]]]:

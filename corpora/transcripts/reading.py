@@ -111,13 +111,14 @@ def _is_foreign(data: Any) -> bool:
     if not isinstance(utterances, list):
         is_result = type(schema) is int and "meetings" in data
         return not is_result and bool(search_turns(data)[0] or running_text(data))
+    summary = data.get("summary")
+    if isinstance(summary, list) and any(isinstance(item, dict) and "section" in item for item in summary):
+        return False  # Read as another tool's, it would lose its review without a word.
     if schema is not None:
         return type(schema) is not int and re.fullmatch(r"\d+|relextract.*", str(schema)) is None
     first = utterances[0] if utterances and isinstance(utterances[0], dict) else {}
     others = set(fields_of(first)[1].values()) - {"text", "speaker", "start", "end", "role"}
-    return not isinstance(data.get("summary"), list) and (
-        bool(others) or isinstance(first.get("speaker"), dict)
-    )
+    return not isinstance(summary, list) and (bool(others) or isinstance(first.get("speaker"), dict))
 
 
 def _read(text: str, name: str, layout: str) -> tuple[list[Piece], Details]:

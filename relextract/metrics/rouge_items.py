@@ -69,7 +69,8 @@ def _check_names(row: Sequence[Item]) -> None:
     for key in _NAMING_KEYS:
         named = [item for item in row if key in item.names]
         for item in named[1:]:
-            if item.names[key] != named[0].names[key]:
+            # pandas writes 7 as 7.0 in a column that has a gap.
+            if item.names[key].removesuffix(".0") != named[0].names[key].removesuffix(".0"):
                 raise InputError(
                     f"{item.place}: its {key} is {item.names[key]!r} but that of {named[0].place} is "
                     f"{named[0].names[key]!r}; the files must be in the same order"
@@ -101,10 +102,12 @@ def _rows(text: str, name: str, keys: Sequence[str]) -> list[Row]:
         else:
             return json_rows(text, name)
     known = (*keys, *_NAMING_KEYS)
-    names = column_names(text, known)
+    is_table = suffix in (".csv", ".tsv")
+    # Under another name, a file is a table only if it opens as one: a line of text is no title.
+    names = column_names(text if is_table else text.lstrip().partition("\n")[0], known)
     has_text = any(key in names for key in keys)
     is_header = len(names) > 1 and all(re.fullmatch(r"\w*", column) for column in names)
-    if text.strip() and (suffix in (".csv", ".tsv") or (has_text and is_header)):
+    if text.strip() and (is_table or (has_text and is_header)):
         if not has_text:
             raise InputError(
                 f"{name}: its first row must name the column of texts, as one of {', '.join(keys)}; "

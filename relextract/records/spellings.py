@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from relextract.corpora.transcripts.decoding import decode
+from relextract.corpora.transcripts.decoding import composed, decode
 from relextract.corpora.transcripts.reading import read_bytes
 from relextract.records.decisions import MeetingDecisions
 from relextract.resources.errors import InputError
@@ -15,21 +16,48 @@ Spellings = Sequence[tuple[str, str]]
 """Pairs of what a transcript may have and what is right."""
 
 _ARROW = re.compile(r"-+>|=>|→|=")
-_HEADER = re.compile(
-    r"(as )?(heard|misheard|wrong|incorrect|transcribed|transcript|from|find|old|original)\W+"
-    r"(right|correct\w*|spelling|spelt|should be|to|replace( with|ment)?|new)",
-    re.IGNORECASE,
+_HEARD = re.compile(
+    r"(as )?(heard|misheard|wrong|incorrect|transcribed|transcript|from|find|old|original)", re.IGNORECASE
 )
+_RIGHT = re.compile(r"right|correct\w*|spelling|spelt|should be|to|replace( with|ment)?|new", re.IGNORECASE)
+
+
+class _Header(NamedTuple):
+    """A row of column names: how it is divided, their number, and the positions of the two that count."""
+
+    delimiter: str | None
+    width: int
+    heard: int
+    right: int
+
+    def pair(self, cells: list[str]) -> list[str]:
+        """A row that is too long stays so, and is refused."""
+        if len(cells) > self.width:
+            return cells
+        heard, right = (cells[n] if n < len(cells) else "" for n in (self.heard, self.right))
+        return [cell for cell in (heard, right) if cell]
 
 
 def read_spellings(path: str | Path) -> Spellings:
-    """Read lines of `heard -> right`, or a table of two columns. A name alone corrects its own case."""
+    """Read lines of `heard -> right`, or a table. A name alone corrects its own case.
+
+    A table has two columns in that order, unless a row of column names says which is which.
+    """
     spellings: dict[str, tuple[str, str]] = {}
-    for number, line in enumerate(decode(read_bytes(Path(path)), str(path), None).splitlines(), 1):
-        cells = [] if line.lstrip().startswith("#") else _cells(line)
-        if not any(cells) or (not spellings and _HEADER.fullmatch(",".join(cells))):
+    header = None
+    text = composed(decode(read_bytes(Path(path)), str(path), None))
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip().startswith(("#", "sep=")):
             continue
-        if len(cells) > 2 or not all(re.search(r"[^\W_]", cell) for cell in cells):
+        if header is None and all(a == b for a, b in spellings.values()) and (header := _header(line)):
+            spellings.clear()  # What stood above was a title.
+            continue
+        cells = _cells(line, header.delimiter if header else None)
+        if header and cells is not None:
+            cells = header.pair(cells)
+        if cells is not None and not any(cells):
+            continue
+        if cells is None or len(cells) > 2 or not all(re.search(r"[^\W_]", cell) for cell in cells):
             raise InputError(
                 f"{path}: line {number} is not like 'cooper netties -> Kubernetes': {line[:60]!r}"
             )
@@ -39,13 +67,27 @@ def read_spellings(path: str | Path) -> Spellings:
     return tuple(spellings.values())
 
 
-def _cells(line: str) -> list[str]:
-    if _ARROW.search(line):
+def _header(line: str) -> _Header | None:
+    names = _cells(line, None) or []
+    heard, right = ([n for n, name in enumerate(names) if kind.fullmatch(name)] for kind in (_HEARD, _RIGHT))
+    if not (heard and right):
+        return None
+    return _Header(None if _ARROW.search(line) else _delimiter(line), len(names), heard[0], right[0])
+
+
+def _delimiter(line: str) -> str:
+    unquoted = re.sub(r'"[^"]*"', "", line)
+    return next((mark for mark in "\t;" if mark in unquoted), ",")
+
+
+def _cells(line: str, delimiter: str | None) -> list[str] | None:
+    """None if the line could be misread."""
+    if _ARROW.search(line) and not (delimiter and delimiter in line):
         cells = _ARROW.split(line)
-    elif ": " in line:  # Either side could be the right one.
-        return [line, ""]
+    elif line.count('"') % 2 or (": " in line and not (delimiter and delimiter in line)):
+        return None  # A cell goes on in the next line, or either side could be the right one.
     else:
-        delimiter = next((mark for mark in "\t;" if mark in line), ",")
+        delimiter = delimiter or _delimiter(line)
         cells = next(
             csv.reader([line[:1000].rstrip(f"{delimiter} ")], delimiter=delimiter, skipinitialspace=True)
         )

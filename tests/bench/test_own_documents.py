@@ -45,6 +45,13 @@ def test_json_lines_and_arrays(tmp_path, text):
     assert contents(read_documents(tmp_path / "d.jsonl")) == READ
 
 
+def test_a_title_above_the_table_is_skipped_with_a_note(tmp_path):
+    path = write_table(tmp_path / "d.csv", ";")
+    path.write_bytes(b"Decisions, 2026;;\n# exported today\n;;\n" + path.read_bytes())
+    with pytest.warns(RelextractWarning, match="above the column names, which are in line 4"):
+        assert contents(read_documents(path)) == READ
+
+
 def test_rows_are_numbered_and_a_row_without_text_is_named(tmp_path):
     (tmp_path / "d.csv").write_text("text,summary\nOne.,\n,Lost\nThree.,\n")
     with pytest.warns(RelextractWarning, match=r"skipped 1 of 3 rows.*line 3"):

@@ -127,3 +127,12 @@ def test_the_paired_bootstrap_agrees_with_a_paired_t_test(run_cli, write):
     second = json.loads(run_cli(*arguments, "--json").stdout)["systems"][1]
     assert second["scores"] == json.loads(run_cli("rouge", *paths[1:], "--json").stdout)["scores"]
     assert second["differences"]["rouge-1"]["mean_item_f"]["change"] == ours.change
+
+
+def test_a_title_is_skipped_only_in_a_table_and_ids_may_have_a_point(write):
+    gold = write("gold.csv", "id,summary\n1,red case\n2,blue buttons\n")
+    with pytest.warns(match="above the column names"):
+        report = score_files(write("ours.csv", "Run 7\n\nid,summary\n1.0,red case\n2.0,price\n"), gold)
+    assert [item["rouge-1"].f for item in report.items] == [1, 0]
+    report = score_files(write("ours.txt", "red case\nid,summary\n"), gold)
+    assert [item["rouge-1"].f for item in report.items] == [1, 0]

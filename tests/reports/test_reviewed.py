@@ -11,6 +11,7 @@ import jsonschema
 import pytest
 
 import relextract
+from relextract import read_transcript
 from relextract.archive import summarize_archive
 from relextract.corpora.labelled import format_meeting, meeting_from_json
 from relextract.records.documents import true_documents
@@ -163,12 +164,32 @@ def test_spellings_are_read_as_people_save_them(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    "line", ["a -> b -> c", "-> b", "a ->", "Kubernetes: cooper netties", "a,b,c", "X -> z"]
+    "line", ["a -> b -> c", "-> b", "a ->", "Kubernetes: cooper netties", "a,b,c", "X -> z", '"a\nb",c']
 )
 def test_a_spelling_that_could_be_misread_is_refused(tmp_path, line):
     (tmp_path / "names.txt").write_text(f"x -> y\n{line}\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"names\.txt: line 2"):
         read_spellings(tmp_path / "names.txt")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Right,Heard\nInés,in ace\n",
+        "sep=;\nOur names;\n;\nheard;right\nin ace;Inés\n",
+        "No.,Wrong,Notes,Correct\n1,in ace,See: x = y; z,Inés\n",
+        '"in\tace",Ine\u0301s\n',
+    ],
+)
+def test_a_table_of_spellings_goes_by_the_names_of_its_columns(tmp_path, table):
+    (tmp_path / "names.csv").write_text(table, encoding="utf-8")
+    assert read_spellings(tmp_path / "names.csv") == (("in ace", "Inés"),)
+
+
+def test_a_review_is_never_taken_for_another_tools_transcript(reviewed):
+    assert read_transcript(reviewed(schema=1.0)) == read_transcript(reviewed())
+    with pytest.raises(InputError, match="schema must be a version number"):
+        read_transcript(reviewed(schema="v1"))
 
 
 def test_spellings_correct_whole_words_once(council):
