@@ -288,8 +288,20 @@ def test_a_relation_shows_the_name_of_its_type(open_page, decide, saved):
     assert as_reviewed(saved(page)).decisions[0].relations[0].label == "date"
 
 
+def test_a_language_model_is_named_until_its_words_are_changed(open_page, council, saved):
+    page = open_page(council)
+    edit(page, "Rezone", outcome="rejected")
+    expect(card(page, "Rezone")).to_contain_text("written by some-model")
+    assert as_reviewed(saved(page)).rejected[-1].written_by == "some-model"
+    edit(page, "Rezone", wording="Rezone the lane.")
+    expect(card(page, "Rezone")).not_to_contain_text("written by")
+
+
 def test_on_a_small_phone(open_page, council):
-    page = open_page(council, **PHONE)
+    page = open_page(replace(council, meeting=replace(council.meeting, title="Town council " * 9)), **PHONE)
+    assert page.locator("#decisions-pane").bounding_box()["height"] > PHONE["viewport"]["height"] / 2
+    for button in page.locator(".tools > button").all():
+        assert button.evaluate("button => button.scrollWidth <= button.clientWidth")
     assert page.get_by_role("searchbox").bounding_box()["width"] > 250
     page.get_by_role("searchbox").fill("library")
     expect(page.locator("#show-transcript")).to_have_text("Transcript (1)")
