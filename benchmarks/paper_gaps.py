@@ -1,4 +1,4 @@
-"""Why rows of docs/results.md differ from Wang and Cardie's: each line changes one choice.
+"""Why our figures differ from Wang and Cardie's (docs/baselines.md): each line changes one choice.
 
 Usage: python benchmarks/paper_gaps.py [AMI_ZIP]
 """

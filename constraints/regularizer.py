@@ -63,6 +63,11 @@ class Regularizer:
             raise InputError(f"step_size must be positive, not {step_size}")
         if not (isinstance(site, Sequence) and site and all(isinstance(name, str) for name in site)):
             raise InputError(f"site must be a name, or the list of a chain's names, not {site!r}")
+        if isinstance(site, str) and site.count("{}") > 1:
+            raise InputError(
+                f"site {site!r} would join several chains into one item; put the sequences in a vectorized "
+                "plate, and keep one pair of braces, for the step"
+            )
         self.site, self.constraints, self.step_size = site, tuple(constraints), step_size
         self.multipliers: dict[str, Floats] = {}
         """By name, the multipliers of the constraints that sum over the corpus."""

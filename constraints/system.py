@@ -134,7 +134,8 @@ class System:
             if np.shape(values) != multipliers[part.rows].shape:
                 raise InputError(
                     f"constraint {part.constraint.name}: has {np.size(values)} multipliers, but its feature "
-                    f"now needs {multipliers[part.rows].size}; return the same columns for any data"
+                    f"now needs {multipliers[part.rows].size}; return the same columns for any data, and set "
+                    "`pooled` if the number of variables, such as a chain's steps, changes between batches"
                 )
             multipliers[part.rows] = values
         return multipliers

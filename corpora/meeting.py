@@ -162,6 +162,9 @@ class Corpus:
     name: str
     meetings: tuple[Meeting, ...] = field(repr=False)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", encodable(self.name))
+
     def subset(self, split: str | None) -> "Corpus":
         """The meetings of one split (such as `test`) or one series (such as `Bmr`); all for None or `all`."""
         if split in (None, "all"):

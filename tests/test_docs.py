@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from relextract import __version__
 from relextract.cli.main import cli
+from relextract.resources.tables import Table
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -67,6 +68,14 @@ def test_tables_are_rewritten_from_their_commands():
     assert rewritten(block("a", "old\n") + block("b", "old\n"), ["b"]) == block("a", "old\n") + block(
         "b", fresh
     )
+
+
+def test_a_marker_can_choose_among_the_tables():
+    tables = [Table(name, ["System", "F"], [["whole", "1"]], ["A note."]).to_markdown() for name in "ABC"]
+    block = "<!-- output a: relextract evaluate # tables 1 3 -->\n{}<!-- end of output -->".format
+    rewritten = runpy.run_path(ROOT / "docs/tables.py")["rewritten"]
+    page = rewritten(block(""), [], lambda command: "\n\n".join([*tables, "`seed:0`\n"]))
+    assert page == block(f"{tables[0]}\n\n{tables[2]}\n\n`seed:0`\n".replace("A note.\n\n", ""))
 
 
 @pytest.mark.parametrize("page", PAGES)

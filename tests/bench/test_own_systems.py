@@ -1,12 +1,14 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from relextract import Corpus, InputError, RelextractWarning, evaluate
+from relextract import Corpus, InputError, RelextractWarning, corpora, evaluate
 from relextract.corpora import read_documents
 
 TABLE = """id,text,summary
@@ -120,9 +122,20 @@ def test_a_closed_pipe_does_not_cost_the_files(table, tmp_path):
     assert b"Traceback" not in run.stderr
 
 
-def test_a_folders_name_stays_plain_text(example, tmp_path):
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no escape code in a name")
+def test_an_escape_code_in_a_folders_name_reaches_no_result(run_cli, tmp_path):
+    folder = tmp_path / "calls\x1b[31m"
+    folder.mkdir()
+    shutil.copy(Path(corpora.__file__).with_name("example") / "bakery.json", folder)
+    printed = run_cli("evaluate", folder, "--systems", "whole", "-o", tmp_path / "out").stdout
+    assert "ROUGE on calls" in (tmp_path / "out/results.md").read_text()
+    assert "\x1b" not in printed + "".join(path.read_text() for path in (tmp_path / "out").iterdir())
+
+
+def test_a_corpus_and_series_name_stay_plain_text(example, tmp_path):
     odd = "a\x1b[31mb\x9b\n\udcff"
     corpus = Corpus(odd, tuple(replace(meeting, series=odd) for meeting in example.meetings))
     evaluate(corpus, systems="whole", split=odd).save(tmp_path)
+    assert json.loads((tmp_path / "results.json").read_bytes())["corpus"].endswith("\ufffd")
     for name in ("results.md", "results.tex", "results.csv"):
         assert (tmp_path / name).read_text("utf-8").replace("\n", "").isprintable()

@@ -175,6 +175,24 @@ def test_a_site_with_an_enumerated_parent_is_refused_alone(how):
     assert np.isfinite([loss("a"), loss(["a", "b"])]).all()
 
 
+def test_batches_of_different_lengths_need_a_pooled_constraint():
+    def chain(steps):
+        state = 0
+        for t in range(steps):
+            state = pyro.sample(f"s{t}", dist.Categorical(logits=MOVES[state]))
+
+    def on_a_longer_batch(pooled):
+        regularizer = Regularizer("s{}", [constraint("a", lambda i, t, s: s == 1, 0.9, pooled=pooled)[0]])
+        for steps in (2, 3):
+            regularizer.guide(chain)(steps)
+            regularizer.solve()
+        return regularizer.report()[0]
+
+    assert on_a_longer_batch(pooled=True).met
+    with pytest.raises(InputError, match="set `pooled`"):
+        on_a_longer_batch(pooled=False)
+
+
 def looking_back(distance, read=lambda state: state):
     def program():
         states = [0] * distance
@@ -197,6 +215,7 @@ def looking_back(distance, read=lambda state: state):
         (["s0", "s9"], looking_back(1), "no sample site named 's9'"),
         ("s{}", lambda: pyro.sample("s0", dist.Bernoulli(0.5)), "must be Categorical"),
         ([], None, "site must be a name"),
+        ("s{}_{}", None, "would join several chains into one item"),
     ],
 )
 def test_what_is_no_chain_is_refused(site, program, message):
