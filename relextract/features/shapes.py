@@ -10,7 +10,7 @@ from relextract.resources.errors import check_choice
 from relextract.syntax.parse import Token
 
 SHAPE_FEATURES = ("shape", "has_number")
-PLAIN = "plain"
+NAME, PLAIN = "name", "plain"
 
 _MONEY = re.compile(r"[$€£]|(euro|dollar|buck|pound|cent|quid)s?|pence")
 _PERCENT = re.compile(r"%|percent")
@@ -62,7 +62,7 @@ def shape(analysed: AnalysedDocument, phrase: Phrase) -> str:
         return "number"
     if any(map(is_number, tokens)):
         return "count"
-    return "name" if head.pos == "PROPN" and head.text.istitle() else PLAIN
+    return NAME if head.pos == "PROPN" and head.text.istitle() else PLAIN
 
 
 def is_number(token: Token) -> bool:

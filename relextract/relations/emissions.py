@@ -24,6 +24,8 @@ class Emissions:
 
     draws = 1
     """How many choices each type makes in a document."""
+    typical_gain: float | None = None
+    """By how many nats a type must explain an argument better than the background, for it to be typical."""
 
     def vocabulary(self, candidates: Candidates, descriptions: Sequence[Description]) -> Vocabulary:
         return Vocabulary.of(descriptions)
@@ -50,6 +52,7 @@ class EmbeddingEmissions(Emissions):
     """The semantic preset's: a type is a direction among embeddings."""
 
     draws = directions.DRAWS
+    typical_gain = 12.0  # A cosine of about 0.5. Below it, labels misdescribed many of a sample's arguments.
 
     def vocabulary(self, candidates: Candidates, descriptions: Sequence[Description]) -> Vocabulary:
         return EmbeddingVocabulary.learn(candidates, descriptions)

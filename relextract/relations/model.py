@@ -151,9 +151,33 @@ class RelationModel:
         """One summary for each document: its instances' words, or all of a fragment without pairs."""
         return [self.preset.summary(posterior) for posterior in self.posteriors(documents)]
 
-    def extract(self, documents: Documents) -> list[tuple[Relation, ...]]:
-        """Each document's content relations, in spoken order and with their types' labels."""
-        return [posterior.relations() for posterior in self.posteriors(documents)]
+    def extract(self, documents: Documents, *, typical: bool = False) -> list[tuple[Relation, ...]]:
+        """Each document's content relations, in spoken order and with their types' labels.
+
+        `typical` keeps only arguments so near their type that its label describes them. It leaves the
+        paper's model as it is, since that has no measure of nearness.
+        """
+        posteriors, least = self.posteriors(documents), self.preset.emissions.typical_gain
+        if not (typical and posteriors) or least is None:
+            return [posterior.relations() for posterior in posteriors]
+        inputs = self._inputs(
+            [posterior.analysed for posterior in posteriors], self.features, "content", None
+        )
+        return [
+            posterior.relations(i for i in posterior.instances() if gains[i.argument][i.type] >= least)
+            for posterior, gains in zip(posteriors, self.stage().argument_gains(*inputs), strict=True)
+        ]
+
+    def rename(self, labels: Sequence[str]) -> Self:
+        """Give the content types names of your own, one for each, in place of the learned labels."""
+        stage = self.stage()
+        names = tuple(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else ()
+        if len(names) != self.relations or not all(isinstance(name, str) and name for name in names):
+            raise InputError(f"labels must be a list of {self.relations} names, one for each type")
+        self._stages["content"] = replace(stage, labels=names)
+        known = self._fitted.get("content", {})
+        self._fitted["content"] = {document: replace(p, labels=names) for document, p in known.items()}
+        return self
 
     def instances(self, documents: Documents) -> list[InstanceRow]:
         """A named tuple for each instance of each stage, as `pandas.DataFrame` takes them."""

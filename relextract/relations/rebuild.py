@@ -15,7 +15,30 @@ from relextract.relations.posterior import relation_types
 from relextract.relations.printing import format_types
 from relextract.resources.errors import RelextractError
 
-RELATIONS = 20
+RELATIONS, RESTARTS = 24, 3
+NAMES = {
+    "amount": "cost",
+    "call": "request or status",
+    "city": "city or place",
+    "commissioner": "official or committee",
+    "community": "group",
+    "count": "quantity or address",
+    "county": "public body",
+    "date": "date",
+    "design": "design",
+    "documentation": "document",
+    "education": "topic",
+    "feedback": "feedback",
+    "github": "online",
+    "grant": "contract or authorisation",
+    "issue": "problem",
+    "meeting": "meeting or appointment",
+    "policy": "rule",
+    "pr": "pull request",
+    "property": "land use",
+    "proposal": "proposal",
+}
+"""Model-written names, after reading each type's arguments. The key is a word of its learned label."""
 _REST_OF_WORD = re.compile(r"\S*")
 
 
@@ -39,6 +62,11 @@ def _pieces(meeting: Meeting, runs: Iterable[Sequence[Place]]) -> Iterator[Utter
             yield replace(utterance, text=utterance.text[start : rest.end() if rest else None])
 
 
+def name_for(label: str) -> str:
+    """The name for a learned label such as "policy / law / amendment", or else the label itself."""
+    return next((NAMES[word] for word in label.split(" / ") if word in NAMES), label)
+
+
 @click.command(context_settings={"show_default": True})
 @click.argument("meetings")
 @click.option("--labels", metavar="DIR", help="A folder of further labels, such as data/minutes.")
@@ -48,8 +76,8 @@ def command(meetings: str, labels: str | None, relations: int, output: str | Non
     """Fit the semantic preset to the labelled items of the training meetings in MEETINGS."""
     try:
         documents = item_documents(read_minutes(meetings, labels=labels, split="train"))
-        model = RelationModel(relations, preset="semantic").fit(documents)
-        model.save(output or SHIPPED)
+        model = RelationModel(relations, preset="semantic", restarts=RESTARTS).fit(documents)
+        model.rename([name_for(label) for label in model.stage().labels]).save(output or SHIPPED)
     except RelextractError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"{len(documents)} items of {len({document.meeting.id for document in documents})} meetings")

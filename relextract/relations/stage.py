@@ -1,6 +1,6 @@
 """One of the model's stages, decision cues or decision content: fitted, and applied to documents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
@@ -110,6 +110,15 @@ class Stage:
         system = System(constraints, candidates, candidates.layout.sizes, variables=len(logits))
         probabilities = _project(logits, system, self.multipliers).probabilities
         return _posteriors(candidates, probabilities, inference.emissions.draws, self.labels)
+
+    def argument_gains(
+        self, candidates: Candidates, descriptions: Sequence[Description]
+    ) -> Iterator[dict[Phrase, Floats]]:
+        """For each document and argument, log p(argument | type) - log p(argument | background): [K]."""
+        gains = self.concentrations.argument_gains(self.vocabulary.observe(candidates, descriptions))
+        columns = iter(gains.T[[kind == "argument" for kind, _ in descriptions]])
+        for document in candidates.documents:
+            yield {argument: next(columns) for argument in document.analysed.arguments}
 
     def argument_scores(self, candidates: Candidates, descriptions: Sequence[Description]) -> Floats:
         """For each argument, log p under an even mixture of the types and the background, less the latter's.

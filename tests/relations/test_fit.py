@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import asdict, replace
 
 import pytest
@@ -67,6 +68,16 @@ def test_fit_without_a_corpus_says_so_reports_and_can_be_run_again(run_cli, exam
     assert len(lines(tmp_path / "summaries.jsonl")) == len(true_documents(example.meetings, "actions"))
     assert (tmp_path / "notes.txt").read_text(encoding="utf-8") == "mine"
     assert len(list(tmp_path.iterdir())) == 6
+
+
+def test_the_report_leads_with_types_explains_missed_bounds_and_lists_only_cues():
+    texts = ["I think we buy croissants.", "We want rubber.", "You order the tiles.", "They hire a cook."]
+    printed = str(fit(documents=texts, relations=6, restarts=1))
+    found, rest = printed.split("Decision cue relations")
+    assert found.splitlines()[2] == "Decision content relations"
+    assert "cannot all hold: they ask for 4.8 instances a document" in found
+    cues = re.findall(r"<\w+, (.+?)>", rest.split("Sample summaries")[0])
+    assert cues and set(cues) <= {"i", "we", "you", "they"}
 
 
 def test_meetings_that_the_encoder_trained_on_are_marked_and_test_is_the_headline(split_corpus, monkeypatch):

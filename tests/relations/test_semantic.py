@@ -2,11 +2,15 @@ import csv
 import json
 import subprocess
 import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pyro
 import pytest
 import torch
+from click.testing import CliRunner
 from pyro.infer import TraceEnum_ELBO
 from scipy.special import gammaln
 from scipy.stats import vonmises_fisher
@@ -16,9 +20,10 @@ from relextract.corpora.nxt.entities import Entity, read_entities
 from relextract.evaluation.relation_types import entity_classes
 from relextract.features import analyse
 from relextract.features.shapes import shape
+from relextract.fitting import fit
 from relextract.metrics.agreement import agreement, stability
 from relextract.records.documents import as_documents
-from relextract.relations import RelationModel, RelationProgram, relation_types
+from relextract.relations import RelationModel, RelationProgram, rebuild, relation_types
 from relextract.relations.elbo import program_objective
 from relextract.relations.model import SHIPPED
 from relextract.relations.printing import format_types
@@ -115,18 +120,50 @@ def test_the_held_out_score_prefers_the_planted_number_of_types(model):
     assert model.score(unseen) > max(semantic(1).fit(TEXTS).score(unseen), 0)
 
 
-def test_the_shipped_model_names_types_without_pyro_and_holds_single_words_only():
+def test_the_shipped_model_names_types_without_pyro():
     script = (
         "import sys; from relextract.relations.model import SHIPPED, RelationModel;"
-        "(found,) = RelationModel.load(SHIPPED).extract(['Award the contract for $68,000 by Friday.']);"
+        "texts = ['Award the contract for $68,000 by Friday.'];"
+        "(found,) = RelationModel.load(SHIPPED).extract(texts, typical=True);"
         "print([r.label for r in found]); assert 'pyro' not in sys.modules"
     )
     printed = subprocess.run(
         [sys.executable, "-c", script], check=True, capture_output=True, text=True
     ).stdout
-    assert "date" in printed
-    labels = RelationModel.load(SHIPPED).stage().labels
-    assert all(word.isalpha() for label in labels for word in label.split(" / "))
+    assert printed.strip() == str(["contract or authorisation", "money", "date"])
+    assert not any("/" in label for label in RelationModel.load(SHIPPED).stage().labels)
+
+
+def test_typical_relations_leave_out_arguments_that_are_far_from_their_type():
+    shipped, texts = RelationModel.load(SHIPPED), ["Yeah.", "On Friday we discuss the deflection angle."]
+    assert [r.argument for r in shipped.extract(texts)[1]] == ["On Friday", "the deflection angle"]
+    assert [[r.argument for r in found] for found in shipped.extract(texts, typical=True)] == [
+        [],
+        ["On Friday"],
+    ]
+    assert shipped.extract([], typical=True) == [] and shipped.extract(["Yeah."], typical=True) == [()]
+
+
+def test_types_take_names_of_ones_own_and_keep_them(tmp_path):
+    documents = as_documents(TEXTS)
+    named = semantic(restarts=1).fit(documents).rename(["a", "b", "c"])
+    named.save(tmp_path)
+    for model in (named, RelationModel.load(tmp_path)):
+        assert {(row.type, row.label) for row in model.instances(documents)} == set(enumerate("abc"))
+    for wrong in ("abc", ["a"], ["a", "b", 3], None):
+        with pytest.raises(InputError, match="a list of 3 names"):
+            named.rename(wrong)
+
+
+def test_the_rebuild_command_fits_the_labelled_items(shared_file, tmp_path):
+    folder = Path(__file__).resolve().parents[2] / "data/minutes"
+    labels = min(folder.glob("train/formal/*.items.json")).relative_to(folder).as_posix()
+    with zipfile.ZipFile(shared_file("minutes/meetings.zip")) as archive:
+        archive.extract(labels.replace(".items.json", ".vtt"), tmp_path / "in")
+    options = [str(tmp_path / "in"), "--labels", str(folder), "--relations", "3", "-o", str(tmp_path / "out")]
+    assert "items of 1 meetings" in CliRunner().invoke(rebuild.command, options).stdout
+    assert len(RelationModel.load(tmp_path / "out").stage().labels) == 3
+    assert list(map(rebuild.name_for, ["law / policy", "tile / slate"])) == ["rule", "tile / slate"]
 
 
 def test_arguments_are_disjoint_chunks_with_shapes(model):
@@ -162,6 +199,23 @@ def test_fit_takes_a_table_of_documents_and_writes_flat_rows(run_cli, tmp_path):
     ]
     assert written[0]["meeting"].startswith("'=d")
     assert "leave out the corpus" in run_cli("fit", "ami", "--documents", table).stderr
+
+
+def test_fit_takes_a_csv_of_documents_and_scores_their_summaries(run_cli, tmp_path):
+    table = tmp_path / "mine.csv"
+    rows = "".join(f'd{n},"{text}","{text}"\n' for n, text in enumerate(TEXTS[:12]))
+    table.write_text(f"id,text,summary\n{rows}", encoding="utf-8")
+    result = run_cli("fit", "--documents", table, "--relations", 2, "--restarts", 1)
+    assert result.exit_code == 0 and "to 12 documents" in result.stdout and "ROUGE-1 F" in result.stdout
+
+
+@pytest.mark.parametrize("preset", ["paper", "semantic"])
+def test_whole_fits_in_threads_give_what_one_gives_alone(preset):
+    def fitted(seed):
+        return fit(documents=TEXTS[:12], relations=2, restarts=1, preset=preset, seed=seed).to_json()
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(fitted, range(3))) == list(map(fitted, range(3)))
 
 
 def test_a_huge_number_of_types_gives_one_message(run_cli):
