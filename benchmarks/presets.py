@@ -7,18 +7,19 @@ those are made off the clock. Nothing else is cached: the semantic fit loads Min
 """
 
 import argparse
+import os
 import tempfile
 import time
 from pathlib import Path
 
 import pyro  # noqa: F401  (both fits import it, and the first should not pay for both)
 import torch
-from archive import borrow_downloads
 
 from relextract.corpora import load_corpus
 from relextract.features import analyse
 from relextract.records.documents import true_documents
 from relextract.relations import RelationModel
+from relextract.resources.cache import CACHE_VARIABLE, DERIVED, cache_root
 
 
 def main() -> None:
@@ -30,7 +31,11 @@ def main() -> None:
     torch.set_num_threads(1)
     seconds = {}
     with tempfile.TemporaryDirectory() as folder:
-        borrow_downloads(Path(folder, "cache"))
+        # An empty cache, but for links to the downloads.
+        for kept in cache_root().iterdir():
+            if kept.name != DERIVED:
+                Path(folder, kept.name).symlink_to(kept.resolve())
+        os.environ[CACHE_VARIABLE] = folder
         analyse(documents)
         for preset in ("semantic", "paper"):
             began = time.process_time()
