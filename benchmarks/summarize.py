@@ -1,9 +1,9 @@
-"""Times `relextract summarize` as a whole process, against only embedding the meeting with MiniLM.
+"""Times `relextract summarize` as a whole process, against release 1.0.0. Run it in a git clone, on Unix.
 
 python benchmarks/summarize.py zoom_calls.zip
 
 The meeting is the call nearest to an hour. Ten times the meeting is ten different such calls end to end.
-Models are on disk, and nothing derived from the transcripts is cached. Needs sentence-transformers and Unix.
+Models are on disk, and nothing derived from the transcripts is cached.
 """
 
 import json
@@ -19,13 +19,7 @@ from relextract.corpora import Meeting, Utterance, load_corpus
 from relextract.corpora.labelled import format_meeting
 
 REPEATS = 3
-EMBED = """
-import json, sys
-from sentence_transformers import SentenceTransformer
-texts = [utterance["text"] for utterance in json.load(open(sys.argv[1], encoding="utf-8"))["utterances"]]
-name = "sentence-transformers/all-MiniLM-L6-v2"
-SentenceTransformer(name, device="cpu", local_files_only=len(sys.argv) < 3).encode(texts)
-"""
+RELEASE = "08ec30e"
 
 
 @dataclass(frozen=True, order=True)
@@ -38,10 +32,20 @@ class Cost:
         return f"{self.seconds:6.1f} s  {self.cpu_seconds:6.1f} CPU-s  {self.gigabytes:.2f} GB"
 
 
-def run(*arguments: str | Path) -> Cost:
+def install_release(folder: Path) -> Path:
+    """A folder in which `python -m relextract` is the release."""
+    repository = Path(__file__).resolve().parents[1]
+    subprocess.run(["git", "clone", "-q", repository, folder], check=True)
+    subprocess.run(["git", "-C", folder, "checkout", "-q", RELEASE], check=True)
+    for part in ("corpora", "constraints", "community"):
+        (folder / part).rename(folder / "relextract" / part)
+    return folder
+
+
+def run(folder: Path, *arguments: str | Path) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(
-        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [sys.executable, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -77,15 +81,14 @@ def main(corpus: str, folder: Path) -> None:
     summarize = ("-m", "relextract", "summarize", "--no-cache", "-o", report)
 
     # One untimed run of each fetches its models and fills the disk cache.
-    run("-c", EMBED, one, "fetch")
-    run(*summarize, one)
-    pairs = [(run("-c", EMBED, one), run(*summarize, one)) for _ in range(REPEATS)]
-    embedding, ours = (sorted(costs)[REPEATS // 2] for costs in zip(*pairs, strict=True))
-    long = run(*summarize, ten)
+    folders = install_release(folder / "old"), folder
+    _, *pairs = ([run(where, *summarize, one) for where in folders] for _ in range(REPEATS + 1))
+    old, ours = (sorted(costs)[REPEATS // 2] for costs in zip(*pairs, strict=True))
+    long = run(folder, *summarize, ten)
     last = json.loads(report.read_bytes())["meetings"][0]["decisions"][-1]["anchor"]["start"]
 
-    print(f"embedding only, {words[0]:6} words {embedding}")
-    print(f"summarize,      {words[0]:6} words {ours}  {ours.seconds / embedding.seconds:.2f} x embedding")
+    print(f"release 1.0.0,  {words[0]:6} words {old}")
+    print(f"summarize,      {words[0]:6} words {ours}  {ours.seconds / old.seconds:.2f} x 1.0.0")
     print(f"summarize,      {words[1]:6} words {long}  {long.seconds / ours.seconds:.2f} x one hour")
     print(f"the last decision of the ten calls is in hour {last / 3600:.1f}")
 

@@ -28,7 +28,8 @@ class CommunityEncoder:
     """A network and thresholds for each task. `trained_on` names the meetings whose links it learned from.
 
     `summary` groups utterances as the sentences of a whole summary would; `decisions` is finer, and
-    gives one group for each decision.
+    gives one group for each decision. `items`, which `summarize` trains and ships with its tagger, groups the
+    evidence of each item of the minutes, and needs the tagger's `tags` [utterance of the meeting, tag].
     """
 
     networks: Mapping[str, EnergyNetwork] = field(repr=False)
@@ -36,7 +37,12 @@ class CommunityEncoder:
     trained_on: tuple[str, ...] = field(repr=False)
 
     def group(
-        self, meeting: Meeting, utterance_ids: Iterable[str], *, task: str = "summary"
+        self,
+        meeting: Meeting,
+        utterance_ids: Iterable[str],
+        *,
+        task: str = "summary",
+        tags: NDArray[np.float32] | None = None,
     ) -> list[tuple[str, ...]]:
         """Communities of these utterances, as many as the encoder finds.
 
@@ -44,18 +50,27 @@ class CommunityEncoder:
         """
         positions = np.unique(utterance_positions(meeting, utterance_ids))
         ids = [meeting.utterances[position].id for position in positions]
-        communities = link_communities(self.energies(meeting, ids, task=task), self.thresholds[task])
+        communities = link_communities(
+            self.energies(meeting, ids, task=task, tags=tags), self.thresholds[task]
+        )
         return [tuple(ids[index] for index in community) for community in communities]
 
     def energies(
-        self, meeting: Meeting, utterance_ids: Iterable[str], *, task: str = "summary"
+        self,
+        meeting: Meeting,
+        utterance_ids: Iterable[str],
+        *,
+        task: str = "summary",
+        tags: NDArray[np.float32] | None = None,
     ) -> NDArray[np.float32]:
         """[utterance, utterance], in the order given: the log-odds against sharing a community."""
-        check_choice("task", task, GROUPING_TASKS)
+        check_choice("task", task, self.networks)
         positions, given = np.unique(utterance_positions(meeting, utterance_ids), return_inverse=True)
         if len(positions) < 2:
             return np.full((len(given), len(given)), -np.inf, dtype=np.float32)
-        features = Features(Timeline.of(meeting), Chosen.read(meeting, positions))
+        features = Features(
+            Timeline.of(meeting), Chosen.read(meeting, positions, None if tags is None else tags[positions])
+        )
         return self.networks[task].energies(features)[np.ix_(given, given)]
 
     def save(self, folder: str | Path) -> None:
@@ -66,7 +81,13 @@ class CommunityEncoder:
             for name, tensor in network.state_dict().items()
         }
         thresholds = {task: values._asdict() for task, values in self.thresholds.items()}
-        save_model(folder, KIND, _VERSION, {"thresholds": thresholds, "trained_on": self.trained_on}, tensors)
+        tags = {task: network.tags for task, network in self.networks.items() if network.tags}
+        settings = {
+            "thresholds": thresholds,
+            "trained_on": self.trained_on,
+            **({"tags": tags} if tags else {}),
+        }
+        save_model(folder, KIND, _VERSION, settings, tensors)
 
     @classmethod
     def load(cls, folder: str | Path | None = None) -> "CommunityEncoder":
@@ -74,11 +95,12 @@ class CommunityEncoder:
         folder = _SHIPPED if folder is None else folder
         saved, tensors = load_model(folder, KIND, _VERSION)
         try:
+            tags = saved.get("tags") or dict.fromkeys(GROUPING_TASKS, 0)
             with seeded(0):
-                networks = {task: EnergyNetwork() for task in GROUPING_TASKS}
+                networks = {task: EnergyNetwork(count) for task, count in tags.items()}
             for task, network in networks.items():
                 network.load_state_dict({name: tensors[f"{task}/{name}"] for name in network.state_dict()})
-            thresholds = {task: Thresholds(**saved["thresholds"][task]) for task in GROUPING_TASKS}
+            thresholds = {task: Thresholds(**saved["thresholds"][task]) for task in tags}
             return cls(networks, thresholds, tuple(saved["trained_on"]))
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{folder}: damaged model ({type(error).__name__}: {error})") from error

@@ -114,9 +114,9 @@ def _filler_length(words: list[_Word], index: int) -> int:
         measured = (
             word.key in ("mm", "oh") and before is not None and before.is_number and not before.punctuation
         )
-        # So are "5 um" and "100 Ah". Whoever writes digits sets a filler off with a comma.
+        # So are "5 um" and "100 Ah". Whoever writes digits sets a filler off with a comma, in lower case.
         after_digits = before is not None and before.text[-1:].isdigit() and not before.punctuation
-        is_unit = after_digits and word.text in ("um", "Ah") and word.punctuation != ","
+        is_unit = after_digits and (word.text == "Ah" or (word.text == "um" and word.punctuation != ","))
         return int(not (word.text.isupper() or measured or is_unit or word.key == "err"))
     if word.text.endswith("-") and word.text[:-1].replace("'", "").isalpha():
         return int(not (len(word.text) > 3 and after is not None and after.key in ("and", "or")))

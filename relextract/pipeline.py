@@ -1,6 +1,7 @@
 """The whole way from a transcript to worded decisions, with shipped weights."""
 
-import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,48 +17,65 @@ from relextract.resources.errors import InputError
 from relextract.text.language import warn_unless_english
 
 if TYPE_CHECKING:
+    from relextract.detection.items import Item
+    from relextract.llm import LanguageModel
+    from relextract.records.tags import Tags
     from relextract.relations import RelationModel
-    from relextract.wording.phrasing import Phraser
+    from relextract.wording.sentences import SpanRanker
 
 __all__ = ["Decision", "MeetingDecisions", "Summarizer", "summarize"]
 
 _PACKAGES = ("relextract", "relextract.corpora", "relextract.constraints", "relextract.community")
-_DETECTOR_SAY = 3.0
-"""How much the detector's doubt about an utterance counts against a well-formed sentence from it."""
+_LEAST_THRESHOLD, _MOST_THRESHOLD = 0.2, 0.4
+_MOST_EVIDENCE = 8
 
 
 class Summarizer:
-    """Finds and words the decisions of one meeting after another. Models load on the first call.
+    """Finds and words the items of one meeting after another. Models load on the first call.
 
-    `model` is a folder that `fit` wrote, in place of the shipped relation model. Decisions below
-    `min_confidence` are left out; by default the threshold fits each meeting.
+    `model` is a folder that `fit` wrote, in place of the shipped relation model. Items below
+    `min_confidence` are left out; by default the threshold fits each meeting. So is procedure, such as
+    approving the agenda, unless `procedure` asks for it. With `llm`, that model finds and words the items.
     """
 
     def __init__(
-        self, *, model: str | Path | None = None, min_confidence: float | None = None, procedure: bool = False
+        self,
+        *,
+        model: str | Path | None = None,
+        min_confidence: float | None = None,
+        procedure: bool = False,
+        llm: "LanguageModel | None" = None,
     ) -> None:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise InputError(f"the minimum confidence must be from 0 to 1, not {min_confidence}")
         self._model = None if model is None else Path(model)
         self._min_confidence, self._procedure = min_confidence, procedure
+        self._llm = llm
 
     def __call__(self, meeting: Meeting) -> MeetingDecisions:
-        from relextract.detection import find_decisions
+        from relextract.detection.items import shipped_finder
 
         warn_unless_english(meeting)
-        relation_model = self._relation_model
-        found = find_decisions(meeting, min_confidence=self._min_confidence)
-        documents = [DecisionDocument(meeting, meeting.select(u.id for u in each.content)) for each in found]
-        decisions = []
-        for each, posterior in zip(found, relation_model.posteriors(documents), strict=True):
-            spoken = posterior.analysed.document.utterances
-            preferences = [_DETECTOR_SAY * math.log(each.weights[utterance.id]) for utterance in spoken]
-            wording = self._phraser.word(posterior, each.anchor, preferences)
-            evidence = meeting.select(u.id for u in (*each.document.utterances, wording.source))
-            decisions.append(
-                Decision(wording.text, each.confidence, each.anchor, evidence, wording.relations)
+        relation_model, finder = self._relation_model, shipped_finder()
+        tags = finder.tagger.tag(meeting)
+        if self._llm is not None:
+            from relextract.llm.minutes import written_items
+
+            written = written_items(
+                self._llm, meeting, tags, self._ranker, self._min_confidence, self._procedure
             )
-        return MeetingDecisions(meeting, tuple(decisions))
+            return MeetingDecisions.of(meeting, with_relations(meeting, written, relation_model))
+        least = _LEAST_THRESHOLD if self._min_confidence is None else self._min_confidence
+        found = [
+            (item, confidence)
+            for item, confidence in finder.find(meeting, tags)
+            if confidence >= least and (self._procedure or not item.procedure)
+        ]
+        items = worded(meeting, tags, found, self._ranker)
+        listed = (
+            confident(items) if self._min_confidence is None else [i for i in items if i.confidence >= least]
+        )
+        return MeetingDecisions.of(meeting, with_relations(meeting, listed, relation_model))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -71,23 +89,89 @@ class Summarizer:
             # Loading it now refuses a bad folder before any meeting is started.
             self._load_relation_model()
             files.update(self._model.glob("*.json"))
-        return content_key(repr(self._min_confidence), *sorted(content_key(f.read_bytes()) for f in files))
+        return content_key(
+            repr((self._min_confidence, self._procedure, self._llm and self._llm.fingerprint)),
+            *sorted(content_key(f.read_bytes()) for f in files),
+        )
 
     @cached_property
     def _relation_model(self) -> "RelationModel":
         return self._load_relation_model()
 
     def _load_relation_model(self) -> "RelationModel":
-        from relextract.relations import RelationModel
-        from relextract.wording.phrasing import SHIPPED
+        from relextract.relations.model import SHIPPED, RelationModel
 
         return RelationModel.load(self._model or SHIPPED)
 
     @cached_property
-    def _phraser(self) -> "Phraser":
-        from relextract.wording.phrasing import Phraser
+    def _ranker(self) -> "SpanRanker":
+        from relextract.wording.sentences import SpanRanker
 
-        return Phraser.load()
+        return SpanRanker.load()
+
+
+def worded(
+    meeting: Meeting, tags: "Tags", found: Iterable[tuple["Item", float]], ranker: "SpanRanker"
+) -> list[Decision]:
+    """Each item with its sentence. Its confidence is that of being an item, and of being stated whole."""
+    from relextract.records.tags import Tag
+    from relextract.wording.sentences import deadline, owner
+
+    speakers = [utterance.speaker for utterance in meeting.utterances]
+    telling = tags.probabilities[:, [Tag.STATES, Tag.SETTLES, Tag.NAMES_SUBJECT, Tag.EVIDENCE]].sum(axis=1)
+    decisions = []
+    for item, confidence in found:
+        sentence, is_action = ranker.word(tags, speakers, item.evidence, item.anchor), item.kind == "action"
+        shown = sorted(item.evidence, key=lambda index: -telling[index])[:_MOST_EVIDENCE]
+        decisions.append(
+            Decision(
+                sentence.text,
+                confidence * sentence.complete,
+                meeting.utterances[item.anchor],
+                tuple(
+                    meeting.utterances[index] for index in sorted({item.anchor, *sentence.sources, *shown})
+                ),
+                kind=item.kind,
+                outcome=item.outcome,
+                owner=owner(tags, speakers, item.evidence) if is_action else None,
+                due=deadline(tags, item.evidence) if is_action else None,
+                procedure=item.procedure,
+            )
+        )
+    return decisions
+
+
+def confident(items: Sequence[Decision]) -> list[Decision]:
+    """The best threshold for F is half of that F (Lipton et al. 2014), which each kind's items foretell."""
+
+    def threshold(kind: str) -> float:
+        likely = [
+            i.confidence
+            for i in items
+            if i.kind == kind and not i.procedure and i.confidence >= _LEAST_THRESHOLD
+        ]
+        expected = sum(p * p for p in likely) / sum(likely) if likely else 0
+        return min(max(expected / 2, _LEAST_THRESHOLD), _MOST_THRESHOLD)
+
+    thresholds = {kind: threshold(kind) for kind in {item.kind for item in items}}
+    return [item for item in items if item.confidence >= thresholds[item.kind]]
+
+
+def with_relations(meeting: Meeting, items: Sequence[Decision], model: "RelationModel") -> list[Decision]:
+    """The items with those relations of their evidence whose words are in their sentences."""
+    from relextract.text.stems import ascii_words, content_stems
+
+    documents = []
+    for item in items:
+        said = set(content_stems(item.text))
+        quoted = sorted(item.evidence, key=lambda u: -len(said.intersection(content_stems(u.text))))
+        documents.append(DecisionDocument(meeting, meeting.select(u.id for u in quoted[:2])))
+    typed = []
+    for item, found in zip(items, model.extract(documents, typical=True), strict=True):
+        words = set(ascii_words(item.text))
+        relations = {(r.indicator, r.argument): r for r in found if words.issuperset(ascii_words(r.argument))}
+        typed.append(replace(item, relations=tuple(relations.values())))
+    return typed
 
 
 def summarize(
@@ -96,11 +180,12 @@ def summarize(
     model: str | Path | None = None,
     min_confidence: float | None = None,
     detect: bool = False,
+    llm: "LanguageModel | None" = None,
 ) -> MeetingDecisions:
     """The decisions of a transcript file, or of a `Meeting`. The options are those of `Summarizer`.
 
     A reviewed file is reported as it stands, with no model loaded, unless `detect`.
     """
-    summarizer = Summarizer(model=model, min_confidence=min_confidence)
+    summarizer = Summarizer(model=model, min_confidence=min_confidence, llm=llm)
     meeting = transcript if isinstance(transcript, Meeting) else read_transcript(transcript)
     return as_reviewed(meeting) if meeting.review and not detect else summarizer(meeting)

@@ -52,12 +52,13 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
 
 
-def test_the_readme_shows_real_input_and_output():
-    sample = ROOT / "tests/samples/teams.vtt"
-    assert set(blocks("README.md", "text")[0].splitlines()) <= set(sample.read_text("utf-8").splitlines())
-    shown = blocks("README.md", "console")[0].split("\n", 1)[1]
-    printed = CliRunner().invoke(cli, ["summarize", "--no-cache", str(sample)]).stdout
-    # Another processor can move a confidence by a point.
+@pytest.mark.parametrize("number", [0, 1], ids=["summarize", "fit"])
+def test_the_readme_shows_real_output(number, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    command, shown = blocks("README.md", "console")[number].split("\n", 1)
+    printed = CliRunner().invoke(cli, command.removeprefix("$ python3 run.py").split()).stdout
+    # Another processor can move a percentage by a point, and settle a fit on other types.
+    shown = shown.partition("   0 ")[0]
     assert re.sub(r"\d+%", "", printed).startswith(re.sub(r"\d+%", "", shown))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relextract.community.gold import Community, LinkedMeeting
-from relextract.community.plain.features import Chosen, Features
+from relextract.community.plain.features import Chosen, Features, Floats
 from relextract.community.plain.timeline import Timeline
 
 _SPARSE, _ABRIDGED, _UNTIMED, _ANONYMOUS, _FOREIGN = 0.25, 0.3, 0.2, 0.15, 0.35
@@ -23,8 +23,8 @@ class View(NamedTuple):
 class Example:
     """A meeting with at least two linked utterances, read once."""
 
-    def __init__(self, linked: LinkedMeeting, timeline: Timeline) -> None:
-        self._timeline, self._chosen = timeline, Chosen.read(linked.meeting, linked.positions)
+    def __init__(self, linked: LinkedMeeting, timeline: Timeline, tags: Floats | None = None) -> None:
+        self._timeline, self._chosen = timeline, Chosen.read(linked.meeting, linked.positions, tags)
         self.plain = View(Features(timeline, self._chosen), linked)
 
     def disguised(self, rng: np.random.Generator) -> View:

@@ -46,11 +46,12 @@ class Chosen(NamedTuple):
     manners: Floats
 
     @classmethod
-    def read(cls, meeting: Meeting, positions: Indices) -> "Chosen":
-        """Embeds only these utterances, without their fillers and stutters."""
+    def read(cls, meeting: Meeting, positions: Indices, tags: Floats | None = None) -> "Chosen":
+        """Embeds only these utterances, without their fillers. `tags` [utterance, tag] join the manners."""
         texts = [clean_speech(meeting.utterances[position].text).text for position in positions]
         manners = [[bool(manner.search(text)) for manner in MANNERS] for text in texts]
-        return cls(positions, embed_sentences(texts), np.array(manners, dtype=np.float32))
+        columns = np.array(manners) if tags is None else np.hstack([manners, tags])
+        return cls(positions, embed_sentences(texts), columns.astype(np.float32))
 
 
 class Features:
@@ -121,6 +122,12 @@ class Features:
             *(3 * cosine - 1 for cosine in likeness),
         ]
         return np.array(columns, dtype=np.float32).T
+
+    def tags_between(self, first: Indices, second: Indices) -> Floats:
+        """[pair, tag]: how much of each tag lies strictly between the two, such as a vote."""
+        tags = self.manners[:, len(MANNERS) :]
+        through = tags.cumsum(axis=0)
+        return np.asarray(np.log1p((through[second] - tags[second] - through[first]).clip(0)), np.float32)
 
     def utterances(self) -> Floats:
         """[utterance, UTTERANCE_FEATURES]: its pair with the one before, and likenesses two back."""

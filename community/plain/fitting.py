@@ -14,6 +14,7 @@ from relextract.community.encoder import CommunityEncoder
 from relextract.community.gold import linked_meetings
 from relextract.community.losses import softmax_triplet_loss
 from relextract.community.plain.examples import Example, View
+from relextract.community.plain.features import MANNERS
 from relextract.community.plain.network import EnergyNetwork
 from relextract.community.plain.thresholds import choose_thresholds, matched_f, mean_omega
 from relextract.community.plain.timeline import Timeline
@@ -60,7 +61,7 @@ def fit_encoder(
         ("summary", summary, mean_omega),
         ("decisions", decisions, matched_f),
     ):
-        networks[task], histories[task] = _fit_network(
+        networks[task], histories[task] = fit_network(
             training, validation, schedule, checkpoint and checkpoint / task
         )
         rng = np.random.default_rng(0)
@@ -92,12 +93,12 @@ def view_loss(network: EnergyNetwork, view: View, rng: np.random.Generator) -> T
     return (ranking + linking) * len(first) / (len(first) + 10)
 
 
-def _fit_network(
+def fit_network(
     training: Sequence[Example], validation: Sequence[Example], schedule: Schedule, checkpoint: Path | None
 ) -> tuple[EnergyNetwork, list[Epoch]]:
     """What is validated and kept is a moving average of the weights over about an epoch."""
     with seeded(schedule.seed):
-        network = EnergyNetwork()
+        network = EnergyNetwork(training[0].plain.features.manners.shape[1] - len(MANNERS))
     network.centre.copy_(
         torch.as_tensor(np.concatenate([e.plain.features.sentences for e in training]).mean(axis=0))
     )

@@ -25,21 +25,24 @@ class EnergyNetwork(nn.Module):
     The projections of the sentence embeddings are all that it knows of any one domain, and on another
     domain they mistake statements for replies. So they fade out as a meeting moves away from `centre`,
     the mean embedding in training.
+
+    With `tags`, it is also told that many things about what each utterance does.
     """
 
     centre: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, tags: int = 0) -> None:
         super().__init__()
+        self.tags, self._own = tags, _OWN + tags
         self.register_buffer("centre", torch.zeros(DIMENSIONS))
         self.project = nn.Linear(DIMENSIONS, _STYLE + _SUBJECT, bias=False)
         self.neighbourhood = nn.Sequential(
-            nn.Conv1d(UTTERANCE_FEATURES + _OWN, _HIDDEN // 2, 3, padding=1),
+            nn.Conv1d(UTTERANCE_FEATURES + self._own, _HIDDEN // 2, 3, padding=1),
             nn.SiLU(),
             nn.Conv1d(_HIDDEN // 2, _CLOCKS + _STATE, 3, padding=1),
         )
         self.energy = nn.Sequential(
-            nn.Linear(PAIR_FEATURES + _CLOCKS + 3 * (_STATE + _OWN) + 1, _HIDDEN),
+            nn.Linear(PAIR_FEATURES + _CLOCKS + tags + 3 * (_STATE + self._own) + 1, _HIDDEN),
             nn.SiLU(),
             nn.Linear(_HIDDEN, _HIDDEN // 2),
             nn.SiLU(),
@@ -65,11 +68,14 @@ class EnergyNetwork(nn.Module):
         """[pair]: the energies. The order within a pair does not matter."""
         first, second = np.minimum(first, second), np.maximum(first, second)
         (clocks, state, subject), (later_clocks, later_state, later_subject) = (
-            encodings.index_select(0, self._tensor(side)).split([_CLOCKS, _STATE + _OWN, _SUBJECT], dim=1)
+            encodings.index_select(0, self._tensor(side)).split(
+                [_CLOCKS, _STATE + self._own, _SUBJECT], dim=1
+            )
             for side in (first, second)
         )
         parts = [
             self._tensor(features.pairs(first, second)),
+            self._tensor(features.tags_between(first, second)),
             (later_clocks - clocks).abs().log1p() - 1,
             *(state, later_state, (later_state - state).abs()),
             (subject * later_subject).sum(dim=1, keepdim=True) * 2,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from relextract.cli.llm import llm_options
 from relextract.cli.options import (
     clusters_option,
     documents_option,
@@ -16,6 +17,8 @@ from relextract.resources.errors import InputError, notice
 
 if TYPE_CHECKING:
     from relextract.corpora import Corpus
+
+_END_TO_END = frozenset({"split", "seed", "llm"})
 
 
 @click.command("evaluate")
@@ -42,7 +45,9 @@ if TYPE_CHECKING:
     help="Let GRE add utterances until it has this many words; 0 is the paper's one utterance.",
 )
 @click.option("--end-to-end", is_flag=True, help="Start from raw words, and score the decisions found.")
+@click.option("--labels", metavar="DIR", help="With --end-to-end, a folder of further labelled minutes.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the models, folds and resampling.")
+@llm_options
 @format_option
 @click.option(
     "-o",
@@ -54,6 +59,7 @@ def command(
     corpus: str | None,
     documents: str | None,
     end_to_end: bool,
+    labels: str | None,
     format_name: str,
     output: str | None,
     **options: Any,
@@ -79,6 +85,8 @@ def command(
 
     if end_to_end:
         _refuse_stage_options({**options, "documents": documents})
+    elif labels is not None:
+        raise click.UsageError("--labels goes with --end-to-end")
     if output is not None:
         inputs = corpus_paths(corpus if documents is None else documents)
         # A system's summaries are saved as <system>.jsonl.
@@ -89,7 +97,7 @@ def command(
     if end_to_end:
         from relextract.evaluation.end_to_end import end_to_end_results
 
-        results = end_to_end_results(corpus, split=options["split"], seed=options["seed"])
+        results = end_to_end_results(corpus, labels=labels, **{n: options[n] for n in _END_TO_END})
     else:
         from relextract.evaluation import evaluate
 
@@ -115,7 +123,7 @@ def corpus_or_documents(corpus: str | None, documents: str | None) -> "Corpus | 
 
 def _refuse_stage_options(options: dict[str, Any]) -> None:
     context = click.get_current_context()
-    for name in sorted(options.keys() - {"split", "seed"}):
+    for name in sorted(options.keys() - _END_TO_END):
         given = context.get_parameter_source(name) is not ParameterSource.DEFAULT
         if given and (name, options[name]) not in (("focus", "decisions"), ("clusters", "community")):
             option = "--" + name.replace("_", "-")

@@ -67,7 +67,7 @@ def _tell(level: str, message: object) -> None:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(__version__, prog_name="relextract")
 def cli() -> None:
-    """Find what a meeting decided. Transcripts never leave this machine.
+    """Find what a meeting decided. Transcripts stay on this machine unless you name another.
 
     \b
     Examples:

@@ -9,6 +9,8 @@ from pathlib import Path
 import click
 
 from relextract.cli.archives import in_colour, reading_options, show, tell
+from relextract.cli.llm import llm_options
+from relextract.llm import LanguageModel
 from relextract.records.decisions import MeetingDecisions
 from relextract.records.spellings import Spellings
 from relextract.report import FORMATS, render
@@ -41,6 +43,7 @@ _WIDEST_LINE = 110
 @click.option("--detect", is_flag=True, help="Look afresh at a reviewed meeting, whatever its reviewer left.")
 @click.option("--no-quotes", is_flag=True, help="Leave the quotes out, as for minutes to post.")
 @click.option("--cluster", metavar="ADDRESS", help="Send the transcripts to this Dask scheduler's workers.")
+@llm_options
 @reading_options
 def command(
     paths: tuple[str, ...],
@@ -52,6 +55,7 @@ def command(
     detect: bool,
     no_quotes: bool,
     cluster: str | None,
+    llm: LanguageModel | None,
     spellings: str | None,
     jobs: int,
     layout: str | None,
@@ -72,6 +76,7 @@ def command(
       relextract summarize meeting.docx -o decisions.html
       relextract summarize meeting.vtt --format markdown --min-confidence 0.7
       relextract summarize meeting.labelled.json --no-quotes -o minutes.md
+      relextract summarize meeting.vtt --llm llama3.1:8b
       relextract summarize calls/ --jobs 2 -o log.html
       cat notes.txt | relextract summarize - --format json
     """
@@ -87,7 +92,7 @@ def command(
     with nullcontext() if cluster is None else dask_executor(cluster) as executor:
         archive = summarize_archive(
             paths,
-            summarizer=Summarizer(model=model, min_confidence=min_confidence, procedure=procedure),
+            summarizer=Summarizer(model=model, min_confidence=min_confidence, procedure=procedure, llm=llm),
             output=output,
             format=format,
             jobs=jobs,

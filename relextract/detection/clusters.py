@@ -78,7 +78,7 @@ def _detected_documents(corpus: Corpus, clusters: str, focus: str) -> list[Decis
         )
     if focus != "decisions":
         raise InputError(f"{corpus.name}: without linked summaries only decisions can be found, not {focus}")
-    from relextract.detection import find_decisions
+    from relextract.detection.released import find_decisions
 
     meetings = progress(corpus.meetings, "finding decisions")
     return [found.document for meeting in meetings for found in find_decisions(meeting)]

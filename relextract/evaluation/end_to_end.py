@@ -7,7 +7,9 @@ from typing import Any
 
 from relextract.corpora import load_corpus
 from relextract.corpora.meeting import Corpus
+from relextract.corpora.minutes import is_minutes, read_minutes
 from relextract.evaluation.results import Results
+from relextract.llm import LanguageModel
 from relextract.metrics.rouge import Rouge
 from relextract.resources.tables import Table
 
@@ -42,13 +44,47 @@ class EndToEndResults(Results):
 
 
 def end_to_end_results(
-    corpus: Corpus | str | Path | None = None, *, split: str | None = None, seed: int = 0
+    corpus: Corpus | str | Path | None = None,
+    *,
+    split: str | None = None,
+    seed: int = 0,
+    labels: str | Path | None = None,
+    llm: LanguageModel | None = None,
 ) -> EndToEndResults:
-    """Find the decisions of one split or series from words, speakers and times, and score them."""
+    """Find the items of one split or series from words, speakers and times, and score them.
+
+    Labelled minutes, to which the folder `labels` may add, are scored by their own measure.
+    With `llm`, `summarize` is scored with that model too.
+    """
     from relextract.evaluation.finding import evaluate_end_to_end
 
+    if isinstance(corpus, str | Path) and (
+        labels is not None or (Path(corpus).exists() and is_minutes(corpus))
+    ):
+        return _minutes_results(Path(corpus), split, seed, labels, llm)
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    found = evaluate_end_to_end(corpus.subset(split), seed=seed)
+    found = evaluate_end_to_end(corpus.subset(split), seed=seed, llm=llm)
     settings = {"corpus": corpus.name, "split": split or "all", "seed": seed}
     header, rows = found.rows()
     return EndToEndResults(settings, header, rows, found.notes, found.to_json())
+
+
+def _minutes_results(
+    path: Path, split: str | None, seed: int, labels: str | Path | None, llm: LanguageModel | None
+) -> EndToEndResults:
+    from relextract.detection.items import shipped_finder
+    from relextract.evaluation.minutes import HEADER, NOTE, list_items, score_minutes, standard_listers
+
+    meetings = read_minutes(path, labels=labels, split=split)
+    rows = [
+        row
+        for name, lister in standard_listers(llm).items()
+        for row in score_minutes(name, meetings, list_items(meetings, lister, name), seed)
+    ]
+    seen = [m.meeting.id for m in meetings if m.meeting.id in shipped_finder().trained_on]
+    caution = (
+        f"summarize learned from {len(seen)} of these meetings, so its rows overstate it: use --split test."
+    )
+    figures = {"rows": [dict(zip(HEADER, row, strict=True)) for row in rows], "trained_on": seen}
+    settings = {"corpus": path.stem, "split": split or "all", "seed": seed}
+    return EndToEndResults(settings, HEADER, rows, [NOTE, *[caution] * bool(seen)], figures)

@@ -9,7 +9,9 @@ import numpy as np
 from relextract.corpora.meeting import Corpus, Meeting, Utterance
 from relextract.corpora.speech import clean_speech
 from relextract.evaluation.finding_baselines import PICKS, keyword_picks, random_picks
+from relextract.llm import LanguageModel
 from relextract.metrics.anchors import LINK_SECONDS, LISTED_SECONDS, gold_decisions, match_anchors
+from relextract.metrics.minutes import pooled_f
 from relextract.metrics.rouge import Rouge, Score
 from relextract.records.decisions import MeetingDecisions
 from relextract.resources.errors import InputError
@@ -17,7 +19,6 @@ from relextract.resources.progress import progress
 
 PRODUCT = "summarize"
 _METRICS = ("rouge-1", "rouge-2")
-_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,7 @@ class FindingScores:
 
     def interval(self, seed: int = 0) -> tuple[float, float] | None:
         """The 95% bootstrap interval of F over meetings; None for a single meeting."""
-        if len(self.meetings) < 2:
-            return None
-        rows = np.array([(2 * m.right, m.reported + m.gold) for m in self.meetings])
-        draws = np.random.default_rng(seed % 2**64).integers(len(rows), size=(_RESAMPLES, len(rows)))
-        totals = rows[draws].sum(1)
-        low, high = np.percentile(totals[:, 0] / np.maximum(totals[:, 1], 1), [2.5, 97.5]).tolist()
-        return low, high
+        return pooled_f([(m.right, m.reported, m.gold) for m in self.meetings], seed)[1]
 
     def rouge(self, metric: str) -> Score:
         """Precision and recall averaged over the meetings with gold decisions, and their harmonic mean."""
@@ -122,21 +117,26 @@ def score_meeting(meeting: Meeting, reported: Sequence[tuple[Utterance, str]]) -
 
 
 def evaluate_end_to_end(
-    corpus: Corpus, *, seed: int = 0, summarizer: Callable[[Meeting], MeetingDecisions] | None = None
+    corpus: Corpus,
+    *,
+    seed: int = 0,
+    summarizer: Callable[[Meeting], MeetingDecisions] | None = None,
+    llm: LanguageModel | None = None,
 ) -> FindingResults:
     """Score `summarizer`, by default the shipped one, and two baselines on words, speakers and times alone.
 
     Where the shipped detector has seen only some of the meetings, the rest also get a row of their own.
+    So does the shipped summarizer with `llm`.
     """
     meetings = [meeting for meeting in corpus.meetings if meeting.labelled]
     if not any(gold_decisions(meeting) for meeting in meetings):
         raise InputError(f"{corpus.name}: no meeting has gold decisions to score against")
     seen: frozenset[str] = frozenset()
     if summarizer is None:
-        from relextract.detection.finding import shipped_detector
+        from relextract.detection.items import shipped_finder
         from relextract.pipeline import Summarizer
 
-        summarizer, seen = Summarizer(), shipped_detector().trained_on
+        summarizer, seen = Summarizer(), shipped_finder().trained_on
 
     results: dict[str, list[MeetingResult]] = {PRODUCT: [], "keyword": [], "random": []}
     for meeting in progress(meetings, "Finding decisions"):
@@ -145,6 +145,15 @@ def evaluate_end_to_end(
         results[PRODUCT].append(score_meeting(meeting, reported))
         for name, picks in (("keyword", keyword_picks(raw)), ("random", random_picks(raw, seed))):
             results[name].append(score_meeting(meeting, [(u, clean_speech(u.text).text) for u in picks]))
+
+    if llm is not None:
+        from relextract.pipeline import Summarizer
+
+        asking = Summarizer(llm=llm)
+        results[llm.label] = [
+            score_meeting(meeting, [(d.anchor, d.text) for d in asking(meeting.unannotated()).decisions])
+            for meeting in progress(meetings, llm.label)
+        ]
 
     unseen = [result for result in results[PRODUCT] if result.meeting not in seen]
     if 0 < len(unseen) < len(meetings):

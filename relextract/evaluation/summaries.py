@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from relextract.baselines import SYSTEMS, Experiment, System, find_system
+from relextract.baselines.language_model import llm_system
 from relextract.corpora import load_corpus
 from relextract.corpora.meeting import Corpus, Meeting
 from relextract.detection.clusters import CLUSTERINGS, build_documents, clusters_trained_on
 from relextract.evaluation.comparison import Comparison, Row, Section, Settings
 from relextract.evaluation.own_outputs import is_path, match_outputs, name_of, read_outputs
 from relextract.evaluation.paper import paper_row
+from relextract.llm import LanguageModel
 from relextract.metrics.clustering import score_clusters
 from relextract.metrics.faithfulness import measure
 from relextract.metrics.matching import has_abstracts, score_summaries
@@ -35,6 +37,7 @@ def evaluate(
     restarts: int = 10,
     gre_words: int = 0,
     seed: int = 0,
+    llm: LanguageModel | None = None,
 ) -> Comparison:
     """Compare summarization systems on a corpus whose summaries are linked to its utterances.
 
@@ -44,6 +47,7 @@ def evaluate(
 
     `split` (a split or a series) restricts what is scored, not what is learned from. `restarts` are
     the relation model's, and `gre_words` lets GRE add utterances until it has that many words.
+    `llm` adds that model as a system, which `systems` and `against` may call "llm".
     """
     check_choice("clustering", clusters, CLUSTERINGS)
     check_choice("focus", focus, FOCUSES)
@@ -51,7 +55,7 @@ def evaluate(
     for name, value, least in (("restarts", restarts, 1), ("gre_words", gre_words, 0), ("seed", seed, 0)):
         if value < least:
             raise InputError(f"{name} must be at least {least}, not {value}")
-    chosen, against = _choose_systems(SYSTEMS if systems is None else systems, against)
+    chosen, against = _choose_systems(SYSTEMS if systems is None else systems, against, llm)
     sources = {name: path for name, path in chosen.items() if isinstance(path, Path)}
     outputs = {name: read_outputs(path) for name, path in sources.items()}
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
@@ -95,12 +99,18 @@ def evaluate(
 
 
 def _choose_systems(
-    systems: str | Path | Iterable[str | Path | System], against: str
+    systems: str | Path | Iterable[str | Path | System], against: str, llm: LanguageModel | None
 ) -> tuple[dict[str, System | Path], str]:
     """By name, each system or its file of outputs; and the name of the other side of the paired test."""
     if isinstance(systems, str):
         systems = [name.strip() for name in systems.split(",")]
     entries = list(systems) if isinstance(systems, Iterable) else [systems]
+    if llm is not None:
+        asking = llm_system(llm)
+        entries = [asking, *(entry for entry in entries if entry != "llm")]
+        against = asking.name if against == "llm" else against
+    elif "llm" in (*entries, against):
+        raise InputError("the system llm needs a model: give --llm MODEL")
     own = [entry.name for entry in entries if isinstance(entry, System)]
     chosen: dict[str, System | Path] = {}
 

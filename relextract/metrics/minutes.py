@@ -12,6 +12,7 @@ from relextract.records.decisions import Decision
 
 SECONDS = 20.0
 MOST_WORDS = 40
+_RESAMPLES = 1000
 
 
 class Counts(NamedTuple):
@@ -71,9 +72,9 @@ def verdicts(listed: Sequence[Decision], items: Sequence[LabelledItem], *, state
             if (is_stated if stated and item.main else is_found)(ours, item):
                 row[column] = (2 * len(items) if item.main else 1) + ours.confidence / (len(items) + 1)
     found: list[bool | None] = [False] * len(listed)
-    for index, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
-        if gains[index, column]:
-            found[index] = items[column].main or None
+    for index, match in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
+        if gains[index, match]:
+            found[index] = items[match].main or None
     return found
 
 
@@ -82,3 +83,13 @@ def count(listed: Sequence[Decision], items: Sequence[LabelledItem], kind: str, 
     judged = verdicts([ours for ours in listed if ours.kind == kind], items, stated=stated)
     gold = sum(item.main and item.kind == kind for item in items)
     return Counts(judged.count(True), len(judged) - judged.count(None), gold)
+
+
+def pooled_f(counts: Sequence[Sequence[int]], seed: int = 0) -> tuple[float, tuple[float, float] | None]:
+    """F over all the meetings' `Counts`, and its 95% bootstrap interval unless there is only one meeting."""
+    rows = np.array([(2 * right, listed + gold) for right, listed, gold in counts])
+    draws = np.random.default_rng(seed % 2**64).integers(len(rows), size=(_RESAMPLES, len(rows)))
+    totals = np.vstack([rows.sum(axis=0), rows[draws].sum(axis=1)])
+    f, *resampled = (totals[:, 0] / np.maximum(totals[:, 1], 1)).tolist()
+    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
+    return f, (low, high) if len(rows) > 1 else None

@@ -24,7 +24,8 @@ def quotes(decision: Decision) -> list[Utterance]:
     chosen = {decision.anchor.id}
     missing = _words(decision.text) - _words(decision.anchor.text)
     while len(chosen) < _MOST_QUOTES:
-        best = max(decision.evidence, key=lambda u: len(missing & _words(u.text)), default=decision.anchor)
+        alike = sorted(decision.evidence, key=lambda u: -len(_words(decision.text) & _words(u.text)))
+        best = max(alike, key=lambda u: len(missing & _words(u.text)), default=decision.anchor)
         if not missing or len(missing & _words(best.text)) < min(_FEWEST_NEW_WORDS, len(missing)):
             break
         chosen.add(best.id)

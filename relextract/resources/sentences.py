@@ -44,18 +44,25 @@ def batches_by_length(lengths: Sequence[int], tokens: int = _BATCH_TOKENS) -> It
         yield batch
 
 
-@cache
-def _minilm() -> tuple[Any, Any]:
-    from tokenizers import Tokenizer
+def load_minilm(**settings: Any) -> Any:
+    """A new copy of the pretrained network. `settings` replace those of its configuration."""
     from transformers import BertModel
     from transformers.utils import logging
 
     logging.disable_progress_bar()
-    folder = model_folder(MINILM)
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    model = BertModel.from_pretrained(model_folder(MINILM), **settings)
+    model.pooler = None
+    return model
+
+
+@cache
+def _minilm() -> tuple[Any, Any]:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(model_folder(MINILM) / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MAX_TOKENS)
-    return tokenizer, BertModel.from_pretrained(folder)
+    return tokenizer, load_minilm()
 
 
 def _encode(texts: list[str]) -> NDArray[np.float16]:

@@ -1,173 +1,141 @@
-"""The sentences that a decision could be given, each with the features that rank it."""
+"""An item's possible sentences, each of one to three runs, and what the ranker is told about them."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
-from relextract.corpora.speech import clean_speech
-from relextract.relations.posterior import Posterior
-from relextract.syntax.parse import Parse, Token
-from relextract.syntax.parsing import parse_texts
-from relextract.wording.clauses import Clause, clauses
+import numpy as np
 
-Features = dict[str, float]
+from relextract.features.linear import logit
+from relextract.records.tags import Tag, Tags, WordTag, sigmoid
+from relextract.text.stems import ascii_words, content_stems, stem
+from relextract.wording.spans import MOST_WORDS, Run, likely_runs
 
-_CONTENT_POS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
-_EMPTY_LEMMAS = frozenset(
-    "be have do go get let think say mean know thing stuff lot way kind sort sound".split()
-)
-_POINTING = frozenset({"it", "that", "this", "them", "those", "these", "there", "they", "one"})
-_SUBJECTS = frozenset({"we", "i", "it", "that", "they", "there", "you", "so"})
-_CHATTY = frozenset(
-    {"i", "me", "my", "you", "your", "like", "yeah", "okay", "maybe", "think", "guess", "something"}
-)
-# Verbs that any meeting uses to run itself, whatever its subject.
-_PROCEDURAL_VERBS = frozenset(
-    "ask tell say see talk discuss let try think hear sound agree decide carry second know".split()
-)
-_PROCEDURE = frozenset(
-    "agree agreement objection consensus motion favour favor abstain decide decision unanimous".split()
-)
-_EARLIER_UTTERANCES = 5
-_PROPOSING = frozenset({"asking", "proposing", "question"})
-_CUE_WORDS = 5
-_LEAST_SHARE = 0.35
+_MOST_STATEMENTS, _MOST_SUBJECTS = 4, 2
+_ENOUGH_WORDS, _MOST_REPEATED = 18, 0.45
+_LEAST_NAMING, _LEAD_UP_WORDS = 0.03, 400
+_LEAST_SHARE = 0.4
+"""Of the best utterance's probability, which another needs for its words to be quoted."""
 
 
-@dataclass(frozen=True)
-class Draft:
-    """A sentence from a clause of the document's utterance number `utterance`."""
+class Draft(NamedTuple):
+    """`runs` are in spoken order. A `subject` stands before them."""
 
-    text: str
-    utterance: int
-    clause: Clause
-    features: Features
+    subject: Run | None
+    runs: tuple[Run, ...]
+    features: dict[str, float]
 
 
-def drafts(posterior: Posterior) -> list[Draft]:
-    """Every draft for one decision document, given the relation model's posterior on it."""
-    analysed = posterior.analysed
-    meeting = analysed.document.meeting
-    said = Counter(lemma for parse in analysed.parses for lemma in _content(parse.tokens))
-    found = []
-    for index, (utterance, parse) in enumerate(
-        zip(analysed.document.utterances, analysed.parses, strict=True)
-    ):
-        position = meeting.positions[utterance.id]
-        before = meeting.utterances[max(position - _EARLIER_UTTERANCES, 0) : position]
-        earlier = parse_texts([clean_speech(u.text).text for u in before])
-        topical = Counter(lemma for other in earlier for lemma in _content(other.tokens))
-        for clause in _worth_drafting(parse):
-            features = _form(clause) | _coverage(clause, said, topical) | _relations(clause, index, posterior)
-            features["last utterance"] = index == len(analysed.parses) - 1
-            found.append(Draft(clause.sentence(), index, clause, features))
-    return found
-
-
-def _worth_drafting(parse: Parse) -> Iterator[Clause]:
-    """A clause without a cue must be a fair part of the utterance, and not the lead-in to a proposal."""
-    found = [clause for clause in clauses(parse) if _content(clause.tokens)]
-    proposals = [c.start for c in found if _PROPOSING & set(c.cue.frames) and len(_content(c.tokens)) > 1]
-    for clause in found:
-        share = len(_content(clause.tokens)) / len(_content(parse.tokens))
-        leads_in = clause.start + _CUE_WORDS < max(proposals, default=0)
-        if set(clause.cue.frames) - {"marker"} or (share >= _LEAST_SHARE and not leads_in):
-            yield clause
-
-
-def _content(tokens: Iterable[Token]) -> set[str]:
-    return {token.lemma.lower() for token in tokens if token.pos in _CONTENT_POS} - _EMPTY_LEMMAS - _PROCEDURE
-
-
-def _named(names: Iterable[str]) -> Features:
-    return dict.fromkeys(names, 1.0)
-
-
-def _form(clause: Clause) -> Features:
-    """How the clause was cut, and whether it reads as a sentence of its own."""
-    tokens, cue = clause.tokens, clause.cue
-    words = [token.text.lower() for token in tokens]
-    kind = (
-        "action"
-        if cue.leads_to_action
-        else "clause"
-        if any(t.tag.startswith(("VB", "MD")) for t in tokens)
-        else "fragment"
-    )
-    verb = next((token.lemma.lower() for token in tokens if token.pos == "VERB"), None)
-    pointing = [t for t in tokens if t.text.lower() in _POINTING and t.pos in ("PRON", "ADV", "NOUN", "NUM")]
-    features = _named(
-        [
-            f"kind={kind}",
-            f"opening={clause.opening}",
-            f"opening={clause.opening},{kind}",
-            f"closing={clause.closing}",
-            f"first={tokens[0].tag[:3]},{kind}",
-            f"last={tokens[-1].pos}",
-            f"length={min(len(tokens) // 3, 9)}",
-            f"content={min(len(_content(tokens)), 8)}",
-            *(f"frame={frame}" for frame in cue.frames),
-        ]
-    )
-    return features | {
-        "log length": math.log(len(tokens)),
-        "setting": bool(clause.setting),
-        "negated": bool(cue.negations),
-        "personal": "i" in (t.text.lower() for t in clause.parse.tokens[max(cue.end - 3, 0) : cue.end]),
-        "procedural verb": verb in _PROCEDURAL_VERBS,
-        "procedure": any(token.lemma.lower() in _PROCEDURE for token in tokens),
-        "spliced": any(a == "," and b in _SUBJECTS for a, b in pairwise(words)),
-        "cue inside": "we" in words[1:] or "let" in words[1:],
-        "pointing": min(len(pointing), 2),
-        "opens pointing": words[0] in _POINTING,
-        "opens with we": words[0] in ("we", "let", "i", "you"),
-        "opens with a condition": words[0] in ("if", "unless", "because", "when", "which", "since"),
-        "chatty": min(sum(word in _CHATTY for word in words), 3),
-        "commas": min(sum(word in (",", "…") for word in words), 4),
-        "alternatives": "or" in words,
-        "modal": any(token.tag == "MD" for token in tokens),
-        "past": any(token.tag == "VBD" for token in tokens),
-        "question": clause.parse.text.endswith("?"),
-    }
-
-
-def _coverage(clause: Clause, said: Counter[str], topical: Counter[str]) -> Features:
-    """How much of what the decision's utterances say is in the clause."""
-    kept = [*clause.tokens, *(clause.parse.tokens[index] for index in clause.setting)]
-    content, whole = _content(kept), _content(clause.parse.tokens)
-    exact = {t.text for t in kept if t.pos in ("NUM", "PROPN")}
-    lost = {t.text for t in clause.parse.tokens if t.pos in ("NUM", "PROPN")} - exact
-    return {
-        "share of utterance": len(content) / max(len(whole), 1),
-        "share of document": sum(said[lemma] for lemma in content) / max(said.total(), 1),
-        "repeated": math.log1p(sum(said[lemma] > 1 for lemma in content)),
-        "topical": math.log1p(sum(lemma in topical for lemma in content)),
-        "nouns": math.log1p(sum(token.pos in ("NOUN", "PROPN") for token in kept)),
-        "numbers and names": math.log1p(len(exact)),
-        "numbers and names lost": math.log1p(len(lost)),
-    }
-
-
-def _relations(clause: Clause, utterance: int, posterior: Posterior) -> Features:
-    """The share of the expected relation instances that lie in the clause, and on its first word."""
-    expected = posterior.probabilities.sum(axis=0)  # [P]
-    inside = pairs_within(clause, utterance, posterior)
-    total = max(float(expected.sum()), 1e-9)
-    return {
-        "relations": float(expected[inside].sum()) / total,
-        "relations of first word": sum(
-            float(expected[p]) for p in inside if posterior.pairs[p][0].start == clause.start
-        )
-        / total,
-    }
-
-
-def pairs_within(clause: Clause, utterance: int, posterior: Posterior) -> list[int]:
-    """The indices of the posterior's pairs whose indicator and argument are both in the clause."""
-    return [
-        index
-        for index, pair in enumerate(posterior.pairs)
-        if all(p.utterance == utterance and clause.start <= p.start and p.end <= clause.end for p in pair)
+def drafts(tags: Tags, speakers: Sequence[str | None], evidence: Sequence[int], anchor: int) -> list[Draft]:
+    """There is at least one."""
+    p = tags.probabilities
+    stating = {u: float(p[u, Tag.STATES] * (1 - p[u, Tag.SUPERSEDED])) for u in evidence}
+    naming = {u: float(p[u, Tag.NAMES_SUBJECT]) for u in (*_lead_up(tags, evidence[0]), *evidence)}
+    likely = [
+        u for u in sorted(evidence, key=lambda u: -stating[u]) if stating[u] >= _LEAST_SHARE * stating[anchor]
     ]
+    statements = _runs(tags, speakers, [anchor, *likely[:_MOST_STATEMENTS]], evidence)
+    named = [u for u in sorted(naming, key=lambda u: -naming[u]) if naming[u] > _LEAST_NAMING][
+        :_MOST_SUBJECTS
+    ]
+    subjects = _runs(tags, speakers, named, evidence)
+    facts = _facts(tags, [*evidence, *named])
+
+    def described(subject: Run | None, runs: tuple[Run, ...]) -> Draft:
+        quoted = [run for run in (subject, *runs) if run]
+        places = [n for run in quoted for n in range(run.start, run.stop)]
+        said = " ".join(tags.spoken[n] for n in places)
+        stems = set(map(stem, ascii_words(said)))
+        held = sorted((weight for fact, weight in facts.items() if fact in stems), reverse=True)
+        missed = sorted((weight for fact, weight in facts.items() if fact not in stems), reverse=True)
+        content = content_stems(said)
+        features = {
+            "share of facts": sum(held) / max(sum(facts.values()), 1e-6),
+            "facts held": math.log(0.1 + sum(held)),
+            "best fact held": sum(held[:1]),
+            "best fact missed": sum(missed[:1]),
+            "facts missed": math.log(0.1 + sum(missed)),
+            "stating": logit(max(stating[run.utterance] for run in runs)),
+            "weakest run": logit(min(stating[run.utterance] for run in runs)),
+            "best statement": float(any(run.utterance == anchor for run in runs)),
+            "has subject": float(bool(subject)),
+            "subject": logit(naming[subject.utterance]) if subject else 0.0,
+            "subject is evidence": logit(p[subject.utterance, Tag.EVIDENCE]) if subject else 0.0,
+            "subject left out": 0.0 if subject else max(naming.values()),
+            "distant subject": float(bool(subject and subject.utterance not in stating)),
+            "second statement": len(runs) - 1,
+            "stops": sum(
+                tags.spoken[n][-1] in ".?!" for run in quoted for n in range(run.start, run.stop - 1)
+            ),
+            "in span": float(sigmoid(tags.of_words[places, WordTag.IN_SPAN]).mean()),
+            "edges": float(
+                np.mean(
+                    [
+                        sigmoid(tags.of_words[[r.start, r.stop - 1], [WordTag.FIRST, WordTag.LAST]])
+                        for r in quoted
+                    ]
+                )
+            ),
+            "repeated": len(content) - len(set(content)),
+            "length": math.log(len(places)),
+            "excess": max(len(places) - _ENOUGH_WORDS, 0) / 10,
+            "apart": math.log1p(max(places) - min(places) + 1 - len(places)),
+        }
+        return Draft(subject, runs, features)
+
+    possible = [described(subject, runs) for subject, runs in _choices(tags, subjects, statements)]
+    fitting = [draft for draft in possible if length(draft) <= MOST_WORDS]
+    return fitting or [min(possible, key=length)]
+
+
+def _lead_up(tags: Tags, first: int) -> Iterator[int]:
+    """The talk before an item, back to where another was stated. Its subject may be announced there."""
+    for index in range(first - 1, -1, -1):
+        if (
+            tags.offsets[first] - tags.offsets[index] > _LEAD_UP_WORDS
+            or tags.probabilities[index, [Tag.STATES, Tag.SETTLES]].max() > 0.5
+        ):
+            return
+        yield index
+
+
+def length(draft: Draft) -> int:
+    """In words, counting each mark between two runs as one."""
+    return sum(run.stop - run.start + 1 for run in filter(None, (draft.subject, *draft.runs))) - 1
+
+
+def _runs(
+    tags: Tags, speakers: Sequence[str | None], utterances: Iterable[int], evidence: Sequence[int]
+) -> list[Run]:
+    found = (run for u in dict.fromkeys(utterances) for run in likely_runs(tags, speakers, u, evidence))
+    return list({run[:2]: run for run in reversed(list(found))}.values())
+
+
+def _choices(
+    tags: Tags, subjects: Sequence[Run], statements: Sequence[Run]
+) -> Iterator[tuple[Run | None, tuple[Run, ...]]]:
+    """Runs are joined only if they do not overlap, and each says mostly what the other does not."""
+    stems = {r: set(content_stems(" ".join(tags.spoken[r.start : r.stop]))) for r in (*subjects, *statements)}
+
+    def go_together(first: Run, second: Run) -> bool:
+        fewer = min(len(stems[first]), len(stems[second]))
+        return first.stop <= second.start and len(stems[first] & stems[second]) <= _MOST_REPEATED * fewer
+
+    for runs in (*combinations(statements, 1), *combinations(sorted(statements), 2)):
+        for subject in (None, *subjects):
+            if all(go_together(*pair) for pair in combinations(sorted(filter(None, (subject, *runs))), 2)):
+                yield subject, runs
+
+
+def _facts(tags: Tags, evidence: Sequence[int]) -> dict[str, float]:
+    """For each stem of the evidence, the probability that it tells which matter this is."""
+    facts: dict[str, float] = {}
+    for utterance in evidence:
+        p = tags.probabilities[utterance]
+        weights = sigmoid(tags.word_logits(utterance)[:, WordTag.FACT]) * (1 - p[Tag.SUPERSEDED])
+        relevance = math.sqrt(min(p[Tag.STATES] + p[Tag.NAMES_SUBJECT] + 0.1 * p[Tag.EVIDENCE], 1))
+        for word, weight in zip(tags.words[utterance], weights.tolist(), strict=True):
+            for fact in map(stem, ascii_words(word)):
+                facts[fact] = max(facts.get(fact, 0.0), (weight * relevance) ** 2)
+    return facts

@@ -14,6 +14,29 @@ VAGUE_WORDS = frozenset(
 
 NEGATIONS = frozenset("not n't n’t never no neither nor without instead rather against".split())
 CONDITIONS = frozenset("if unless whether when whenever once until till after before while".split())
+STRICT_NEGATIONS = frozenset("not never no neither nor cannot".split())
+PROVISOS = frozenset(
+    {
+        ("if",),
+        ("unless",),
+        ("until",),
+        ("provided",),
+        ("providing",),
+        ("assuming",),
+        ("except",),
+        ("pending",),
+    }
+    | {
+        ("subject", "to"),
+        ("as", "long", "as"),
+        ("so", "long", "as"),
+        ("on", "condition"),
+        ("failing", "that"),
+    }
+    | {("in", "the", "worst", "case"), ("worst", "case"), ("contingent",), ("only", "when")}
+)
+"""What opens a clause without which a decision would promise too much."""
+WANTING_MORE = frozenset("a an the of to for in on at with by from and or but that because if so no".split())
 WRITTEN_OUT = {
     "'ll": "will",
     "'ve": "have",

@@ -1,13 +1,9 @@
-"""The shipped detector on small model-written meetings that are in none of its training data."""
+"""`find_decisions` on small model-written meetings that are in none of its training data."""
 
 import pytest
 
 from relextract import Meeting, Utterance
 from relextract.detection import find_decisions
-from relextract.detection.finding import fitting_threshold
-from relextract.detection.training.burying import BURIED, buried_exchanges
-from relextract.detection.training.exchanges import read_exchanges
-from relextract.detection.training.talk import talk_from_exchange, talk_from_meeting
 
 OPENING = ["Ada: The ferry figures are in.", "Bo: How were they?", "Ada: A little down on last summer."]
 
@@ -57,14 +53,11 @@ def test_a_reversed_decision_is_reported_as_it_finally_stood():
     assert "July" in anchor
 
 
-START_IS_MISSED = pytest.mark.xfail(strict=True, reason='"we\'ll start" is taken for talk about the agenda')
-
-
 @pytest.mark.parametrize(
     ("first", "last"),
     [
         ("run the summer timetable from May", "run it from July"),
-        pytest.param("start the summer timetable in May", "start in July", marks=START_IS_MISSED),
+        ("start the summer timetable in May", "start in July"),
     ],
 )
 def test_a_reversal_spares_the_decision_just_before_it(first, last):
@@ -87,7 +80,6 @@ def test_a_motion_to_adjourn_is_no_decision():
 CHAT = [f"Cy: On day {day} the crossing took a little longer than it usually does." for day in range(300)]
 
 
-@pytest.mark.xfail(strict=True, reason="in a long meeting these fall below the default threshold")
 @pytest.mark.parametrize("what", ["start the summer timetable in May", "run the summer timetable from May"])
 def test_a_plain_decision_in_a_long_meeting_is_listed_by_default(what):
     assert f"So we'll {what}." in anchors(*CHAT[:150], f"Ada: So we'll {what}.", "Bo: Agreed.", *CHAT[150:])
@@ -122,26 +114,8 @@ def test_running_the_meeting_is_no_decision():
     assert step not in anchors(f"Ada: {step}", "Bo: Sounds good.", min_confidence=0)
 
 
-def test_the_default_threshold_is_lower_in_long_and_in_doubtful_meetings():
-    assert (
-        fitting_threshold([0.9], long=0)
-        > fitting_threshold([0.9], long=1)
-        > fitting_threshold([0.15], long=1)
-    )
-    assert fitting_threshold([0.05], long=1) > 0.05
-
-
-def test_buried_exchanges_keep_their_words_and_their_gold(example, request):
-    guests = read_exchanges(request.config.rootpath / "data/exchanges/train")[:3]
-    host = example.meetings[0]
-    (meeting,) = buried_exchanges(
-        [talk_from_meeting("ami", host, {}), *map(talk_from_exchange, guests)], seed=0
-    )
-    assert [u.text for u in meeting.utterances if not u.id.startswith(BURIED)] == [
-        u.text for u in host.utterances
-    ]
-    assert [[u.text for u in meeting.select(s.utterances)] for s in meeting.summary] == [
-        [guest.lines[index].text for index in guest.content(number)]
-        for guest in guests
-        for number in guest.decisions
-    ]
+def test_a_found_decision_has_a_distribution_over_acts_for_each_utterance():
+    (found,) = decisions(*MOTION, "Ada: That is carried.")
+    assert found.content[0] == found.anchor
+    assert found.acts.keys() == found.weights.keys() == {u.id for u in found.document.utterances}
+    assert all(sum(acts.values()) == pytest.approx(1, abs=1e-5) for acts in found.acts.values())

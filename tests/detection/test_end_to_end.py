@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from relextract.corpora.meeting import Corpus, Meeting, SummarySentence, Utterance
-from relextract.detection.finding import shipped_detector
+from relextract.detection.items import shipped_finder
 from relextract.evaluation.finding import evaluate_end_to_end
 from relextract.evaluation.finding_baselines import keyword_picks, random_picks
 from relextract.metrics.anchors import gold_decisions, is_near, match_anchors
@@ -70,7 +70,7 @@ def test_figures_are_pooled_over_meetings_with_and_without_decisions():
 
 def test_meetings_that_the_detector_was_trained_on_are_marked(example):
     first, second = example.meetings[:2]
-    seen = Meeting(min(shipped_detector().trained_on), first.utterances, first.summary, labelled=True)
+    seen = Meeting(min(shipped_finder().trained_on), first.utterances, first.summary, labelled=True)
     results = evaluate_end_to_end(Corpus("c", (seen, second)))
     assert [row[:2] for row in results.rows()[1] if "summarize" in row[0]] == [
         ["summarize (seen)", 2],

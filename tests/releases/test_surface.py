@@ -19,7 +19,7 @@ PUBLIC_MODULES = """
     relextract relextract.archive relextract.baselines relextract.best relextract.community
     relextract.constraints relextract.corpora relextract.corpora.transcripts relextract.detection
     relextract.evaluation relextract.features relextract.relations relextract.report relextract.syntax
-    relextract.community.plots relextract.relations.plots
+    relextract.community.plots relextract.relations.plots relextract.llm
 """.split()
 
 

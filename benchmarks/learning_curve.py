@@ -1,0 +1,51 @@
+"""Plots F against the labelled meetings that the tagger has read, on working bodies that it never saw.
+
+python benchmarks/learning_curve.py meetings.zip WORK docs/images/learning-curve.png
+
+WORK is the folder of `python -m relextract.training --half`. Each of its first rounds reads a further quarter
+of the meetings. The shipped encoder groups every round's tags; confidence and wording are fitted anew.
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from stages import LABELS, listed
+
+from relextract.corpora.minutes import read_minutes
+from relextract.detection.items import shipped_finder
+from relextract.detection.tagger import Tagger
+from relextract.evaluation.minutes import score_minutes
+from relextract.training.building import LEFT_OUT, tag_all
+from relextract.training.fit_items import fit_decoding
+from relextract.training.fit_tagger import ROUNDS_IN_EPOCH
+
+ROUNDS = (1, 2, 4)
+
+
+def main(corpus: str, work: str, picture: str, meetings: str | None = None) -> None:
+    """`meetings` is the number that the first epoch read, if not that of the shipped tagger."""
+    unseen = [m for body in sorted(LEFT_OUT) for m in read_minutes(corpus, labels=LABELS, split=body)]
+    finder, working = shipped_finder(), [m for m in unseen if m.group == "working"]
+    total = int(meetings or len(finder.trained_on) - len(unseen))
+    curves: dict[str, list[float]] = {}
+    for number in ROUNDS:
+        tagged = tag_all(Tagger.load(Path(work) / f"round-{number}"), working, Path(work), half=True)
+        fitted, ranker = fit_decoding(tagged, finder.encoder)
+        for row in score_minutes("", working, listed(tagged, replace(finder, calibration=fitted), ranker)):
+            curves.setdefault(f"{row[2]}, found", []).append(row[6])
+            curves.setdefault(f"{row[2]}, stated", []).append(row[10])
+    figure, axes = plt.subplots(figsize=(5.5, 3.2), layout="constrained")
+    for name, scores in curves.items():
+        print(name, *(f"{score:.2f}" for score in scores))
+        style = "o-" if name.endswith("stated") else "o--"
+        colour = "C0" if name.startswith("decisions") else "C1"
+        axes.plot([total * n // ROUNDS_IN_EPOCH for n in ROUNDS], scores, style, color=colour, label=name)
+    axes.set(xlabel="Labelled meetings, each read once", ylabel="F in working meetings", xlim=0, ylim=0)
+    axes.legend(frameon=False, fontsize="small")
+    figure.savefig(picture, dpi=110)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,1 +1,0 @@
-"""Rebuilds the shipped detector: `python -m relextract.detection.training --help`."""

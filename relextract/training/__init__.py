@@ -1,0 +1,1 @@
+"""Trains the tagger, the grouping of items and their confidence. docs/models.md has the command."""
