@@ -93,7 +93,7 @@ def to_reading(passage: Passage, answer: Any) -> Reading:
             if value not in CHOICES[name]:
                 raise ValueError(f'the answer has an unknown "{name}"')
         said = {name: _text(_field(entry, name, str | None) or "") or None for name in ("owner", "due")}
-        claims.append(Claim(statement(entry), **chosen, **said))
+        claims.append(Claim(statement(entry), **chosen, **said))  # type: ignore[arg-type]
     founded = [claim for claim in claims if claim.statement.evidence]
     if claims and not founded:
         raise ValueError("no item cites a line of the passage")

@@ -74,7 +74,7 @@ def verdicts(listed: Sequence[Decision], items: Sequence[LabelledItem], *, state
     found: list[bool | None] = [False] * len(listed)
     for index, match in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
         if gains[index, match]:
-            found[index] = items[match].main or None
+            found[index] = items[int(match)].main or None
     return found
 
 
