@@ -1,6 +1,6 @@
 """Summarizes an archive into one log, and compares the CPU time of that with that of `relextract search`.
 
-python benchmarks/archive.py meetings.zip FOLDER [--meetings N] [--jobs N]
+python benchmarks/archive.py meetings.zip FOLDER [--meetings N] [--jobs N] [--stand-in]
 
 FOLDER gets the transcripts, `log.html` and a cache of its own, which starts with only the downloaded models.
 Run the same command again to go on after an interruption. Needs Unix.
@@ -21,7 +21,8 @@ from pathlib import Path
 from relextract.archive import prefetch, summarize_archive
 from relextract.archive.run import MeetingSummarizer
 from relextract.corpora import Meeting
-from relextract.pipeline import MeetingDecisions, Summarizer
+from relextract.evaluation.finding_baselines import keyword_picks, random_picks
+from relextract.pipeline import Decision, MeetingDecisions, Summarizer
 from relextract.resources.cache import CACHE_VARIABLE, DERIVED, cache_root
 
 REPEATS = 3
@@ -49,6 +50,16 @@ class Timed:
     def times(self) -> list[tuple[str, float]]:
         self.ledger.touch()
         return list(map(json.loads, self.ledger.read_text(encoding="utf-8").splitlines()))
+
+
+class StandIn:
+    """Lists up to ten utterances of a meeting, so that a log of any size can be timed without the models."""
+
+    fingerprint = "stand-in"
+
+    def __call__(self, meeting: Meeting) -> MeetingDecisions:
+        picks = meeting.select(u.id for u in (*keyword_picks(meeting), *random_picks(meeting, 0)))
+        return MeetingDecisions.of(meeting, [Decision(u.text, 0.5, u, (u,)) for u in picks])
 
 
 def cpu_so_far() -> float:
@@ -119,11 +130,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--meetings", type=int, help="only this many, spread evenly over the zip")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--stand-in", action="store_true", help="list utterances without the models")
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     warnings.formatwarning = lambda message, *_: f"note: {message}\n"
     prefetch()
-    measure(Summarizer(), options.source, options.folder, options.meetings, options.jobs)
+    summarizer = StandIn() if options.stand_in else Summarizer()
+    measure(summarizer, options.source, options.folder, options.meetings, options.jobs)
 
 
 if __name__ == "__main__":

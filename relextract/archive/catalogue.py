@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from heapq import nsmallest
 from pathlib import Path, PurePath
 
@@ -36,12 +37,23 @@ class Card:
     source: str
     id: str
     date: str | None
+    title: str | None
+    attendees: Sequence[str]
     content: str
     speech: str
     sketch: Sequence[int]
     timed: bool
     has_speakers: bool
     saved: str | None
+
+    @cached_property
+    def names(self) -> set[str]:
+        # An id is a path if another meeting shared it when the page was made.
+        return {self.id, PurePath(self.id).stem if "/" in self.id else self.id, PurePath(self.source).stem}
+
+    @cached_property
+    def suffix(self) -> str:
+        return PurePath(self.source).suffix
 
     @classmethod
     def of(cls, source: str, meeting: Meeting) -> "Card":
@@ -54,6 +66,8 @@ class Card:
             source,
             meeting.id,
             meeting.date,
+            meeting.title,
+            meeting.attendees,
             content_key(json.dumps(data)),
             speech,
             nsmallest(_SKETCH_SIZE, set(map(zlib.crc32, runs))),
@@ -72,8 +86,15 @@ def catalogue(cards: Sequence[Card]) -> list[Card]:
     for files in _meetings(_dated(cards)):
         best = max(files, key=_worth)
         passed += [(card, best) for card in files if card is not best]
-        date = best.date if best.saved else next((c.date for c in (best, *files) if c.date), None)
-        kept.append(replace(best, date=date))
+        # What a reviewer has emptied stays empty.
+        for card in [] if best.saved else files:
+            best = replace(
+                best,
+                date=best.date or card.date,
+                title=best.title or card.title,
+                attendees=best.attendees or card.attendees,
+            )
+        kept.append(best)
     _tell_of(passed)
     return sorted(_with_distinct_ids(kept), key=lambda card: (not card.date, card.date or ""))
 
@@ -97,10 +118,10 @@ def _meetings(cards: Sequence[Card]) -> list[list[Card]]:
     # Reviews come last, so that each finds the transcripts there and can choose among them.
     for n in sorted(groups, key=lambda n: cards[n].saved is not None):
         card = cards[n]
-        clues = (card.speech, *_names(card))
+        clues = (card.speech, *card.names)
         near = {other for clue in clues for other in by_clue.get(clue, ())}
         same = sorted(other for other in near if _is_same(card, cards[other]))
-        same.sort(key=lambda other: (not _names(card) & _names(cards[other]), cards[other].date != card.date))
+        same.sort(key=lambda other: (not card.names & cards[other].names, cards[other].date != card.date))
         for other in same:
             joined = sorted({*groups[n], *groups[other]})
             # A formality may be read out in the same words every month. A review may correct the date.
@@ -112,20 +133,13 @@ def _meetings(cards: Sequence[Card]) -> list[list[Card]]:
     return [[cards[each] for each in group] for n, group in groups.items() if n == group[0]]
 
 
-def _names(card: Card) -> set[str]:
-    # An id is a path if another meeting shared it when the page was made.
-    return {card.id, PurePath(card.id).stem if "/" in card.id else card.id, PurePath(card.source).stem}
-
-
 def _is_same(card: Card, other: Card) -> bool:
     """If only one of them is a review, it is `card`."""
-    named_alike = bool(_names(card) & _names(other))
-    if other.saved is not None:
-        return card.speech == other.speech and (named_alike or card.date == other.date)
-    converted = card.saved is not None or PurePath(card.source).suffix != PurePath(other.source).suffix
-    return card.speech == other.speech or (
-        named_alike and converted and _overlap(card, other) >= _LEAST_OVERLAP
-    )
+    named_alike = not card.names.isdisjoint(other.names)
+    if card.speech == other.speech:
+        return other.saved is None or named_alike or card.date == other.date
+    converted = card.saved is not None or card.suffix != other.suffix
+    return named_alike and converted and _overlap(card, other) >= _LEAST_OVERLAP
 
 
 def _overlap(card: Card, other: Card) -> float:

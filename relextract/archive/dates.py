@@ -40,7 +40,7 @@ def dates_in(names: Sequence[str]) -> list[str | None]:
         if not (undated := [n for n in unsure if not dates[n]]):
             continue
         these = f"{counted(len(undated), 'name')} such as {names[undated[0]]}"
-        if len(orders) == 1 and len(unsure) >= fewest:
+        if len(orders) == 1 and len({names[n] for n in unsure}) >= fewest:
             notice(f"read the date in {these} as {_ORDERS[orders[0]]}, the only order that fits them all")
             for n in undated:
                 dates[n] = unsure[n][orders[0]]
@@ -55,7 +55,17 @@ def date_in(name: str) -> str | None:
     for match in _matches(name, _PLAIN):
         month = match["m"] if match["m"].isdigit() else [m[:3] for m in _MONTHS].index(match["m"][:3]) + 1
         with suppress(ValueError):
-            found.append((match.start(), datetime.date(int(match["y"]), int(month), int(match["d"]))))
+            date = datetime.date(int(match["y"]), int(month), int(match["d"]))
+            # "FY2026 March 17 2025" is in 2025, while "2026 March 17 1900" ends in a time of day.
+            after = re.match(rf"[-_., ]{{1,3}}{_YEAR}(?!\d)", name[match.end() :])
+            if (
+                after
+                and match["m"].isalpha()
+                and match.start("y") == match.start()
+                and abs(int(after["y"]) - date.year) == 1
+            ):
+                date = date.replace(year=int(after["y"]))
+            found.append((match.start(), date))
     if found:
         return min(found)[1].isoformat()
     readings = set(_readings(name, [_YEAR_LAST]).values())

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,23 +15,20 @@ from relextract.records.query import Query, item_key, line_text, search_keys
 from relextract.resources.cache import DerivedStore, content_key
 from relextract.resources.version import __version__
 
-_FORMAT = "1"
+_FORMAT = "2"
 _LARGEST_FILE = 1 << 28
 _BATCH = 50
 
 
 class Index:
-    """The cards of each file, by its name and bytes, and each meeting's lines and latest items.
-
-    Every value carries a checksum, so that a damaged one is missing and cannot hide a match.
-    """
+    """The cards of each file, by its name and bytes, and each meeting's lines and latest items."""
 
     def __init__(self) -> None:
         self._store = DerivedStore("search")
 
     def cards(self, files: Mapping[str, str]) -> dict[str, list[Card]]:
         """The cards of the known files among `files`, which gives each source's `file_key`."""
-        stored = self._get(files.values())
+        stored = self._store.get(files.values())
         return {
             source: [Card(**card | {"source": source + card["source"]}) for card in json.loads(stored[key])]
             for source, key in files.items()
@@ -45,7 +42,7 @@ class Index:
             for source, held in cards.items()
             if source in files
         }
-        self._put({key: json.dumps(entry).encode() for key, entry in entries.items()})
+        self._store.put({key: json.dumps(entry).encode() for key, entry in entries.items()})
 
     def put(self, results: Sequence[tuple[Card, MeetingDecisions]]) -> None:
         for start in range(0, len(results), _BATCH):
@@ -53,11 +50,11 @@ class Index:
             for card, result in results[start : start + _BATCH]:
                 meeting = result.meeting
                 lines = [(u.id, u.speaker, u.start, u.end, u.text) for u in meeting.utterances]
-                record = json.dumps([meeting.title, lines, to_entries(result)], default=float)
+                record = json.dumps([lines, to_entries(result)], default=float)
                 item_keys = "".join(map(item_key, result.items))
                 entries[_key("words", card)] = f"{line_keys(meeting)}\0{item_keys}".encode()
                 entries[_key("record", card)] = zlib.compress(record.encode(), 1)
-            self._put(entries)
+            self._store.put(entries)
 
     def look_up(
         self, cards: Sequence[Card], query: Query
@@ -65,20 +62,13 @@ class Index:
         """Each meeting that may match, with its result and `line_keys`; or with None, if it is not here."""
         for start in range(0, len(cards), _BATCH):
             batch = cards[start : start + _BATCH]
-            stored = self._get(_key("words", card) for card in batch)
+            stored = self._store.get(_key("words", card) for card in batch)
             words = [(card, stored.get(_key("words", card), b"").decode()) for card in batch]
             wanted = [(card, keys) for card, keys in words if not keys or query.matches(keys)]
-            records = self._get(_key("record", card) for card, _ in wanted)
+            records = self._store.get(_key("record", card) for card, _ in wanted)
             for card, keys in wanted:
                 record = records.get(_key("record", card))
                 yield card, (_result(card, record), keys.partition("\0")[0]) if keys and record else None
-
-    def _get(self, keys: Iterable[str]) -> dict[str, bytes]:
-        stored = self._store.get(keys).items()
-        return {key: value[4:] for key, value in stored if value[:4] == _checksum(value[4:])}
-
-    def _put(self, entries: Mapping[str, bytes]) -> None:
-        self._store.put({key: _checksum(value) + value for key, value in entries.items()})
 
 
 def file_keys(sources: Collection[str]) -> dict[str, str]:
@@ -104,11 +94,7 @@ def _key(kind: str, card: Card) -> str:
     return f"{kind} {_FORMAT} {__version__} {card.content}"
 
 
-def _checksum(value: bytes) -> bytes:
-    return zlib.crc32(value).to_bytes(4, "big")
-
-
 def _result(card: Card, record: bytes) -> MeetingDecisions:
-    title, lines, entries = json.loads(zlib.decompress(record))
-    meeting = Meeting(card.id, tuple(Utterance(*line) for line in lines), title=title, date=card.date)
+    lines, entries = json.loads(zlib.decompress(record))
+    meeting = Meeting(card.id, tuple(Utterance(*line) for line in lines), title=card.title, date=card.date)
     return from_entries(entries, meeting)

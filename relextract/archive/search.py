@@ -122,7 +122,7 @@ def search_archive(
 def _wanted(words: str, owner: str | None, open_only: bool, only: str | None, spelt: Spellings) -> _Wanted:
     if only is not None:
         check_choice("kind of hit", only, ("items", "lines"))
-    query, owned = Query.of(words, spelt), None if owner is None else Query.of(owner, spelt)
+    query, owned = Query.of(words, spelt), None if owner is None else Query.of(owner, spelt, whole=True)
     if (words.strip() or only == "lines") and not query.terms:
         raise InputError(f"there is no word or number to search for in {words!r}")
     if owned and not owned.terms:

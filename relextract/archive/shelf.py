@@ -34,14 +34,23 @@ class Shelf:
         self.cards = catalogue([card for source in sources for card in cards.get(source, ())])
 
     def meetings(self, cards: Sequence[Card]) -> list[tuple[Card, Meeting]]:
-        """The meetings of these cards, under the ids and dates that the catalogue gave them."""
+        """The meetings of these cards, under the ids and headings that the catalogue gave them."""
         unread = dict.fromkeys(
             self._files[card.source] for card in cards if card.source not in self._meetings
         )
         for source in progress(unread, "Reading"):
             self._read(source)
         return [
-            (card, replace(self._meetings[card.source], id=card.id, date=card.date))
+            (
+                card,
+                replace(
+                    self._meetings[card.source],
+                    id=card.id,
+                    date=card.date,
+                    title=card.title,
+                    attendees=tuple(card.attendees),
+                ),
+            )
             for card in cards
             if card.source in self._meetings
         ]

@@ -17,7 +17,7 @@ from relextract.resources.errors import OutputError, ResourceError
 from relextract.resources.pretrained import MINILM, model_folder
 from relextract.resources.wordnet import wordnet_folder
 
-_STORES = (STORE, "answers", "corpora", "embeddings", "parses")
+_STORES = (STORE, "answers", "corpora", "embeddings", "parses", "search")
 _STORE_TABLE = b"CREATE TABLE entries (key TEXT PRIMARY KEY, value BLOB)"
 _SQLITE_PAGE_BYTES = 4096
 _MODELS = (spacy_model.MODEL, MINILM.replace("/", "--"), "wordnet", "stanza")

@@ -19,8 +19,9 @@ _STEPS = [
     for pattern, replacement in (
         (r"[\u0300-\u036f]", ""),
         (r",(?<=[0-9],)(?=[0-9]{3}(?![0-9]))", ""),
-        (r"[0-9]+", r" \g<0> "),
-        (r"[^\w\n ]|_", " "),
+        (r"\.(?<=[0-9]\.)00(?![0-9])", ""),
+        (r"[0-9]+(?:\.[0-9]+)?", r" \g<0> "),
+        (r"[^\w\n .]|_|\.(?![0-9])", " "),
         (r"  +", " "),
     )
 ]
@@ -55,13 +56,13 @@ class Query:
     terms: tuple[tuple[str, ...], ...]
 
     @classmethod
-    def of(cls, words: str, spellings: Sequence[tuple[str, str]] = ()) -> "Query":
-        """A word matches the start of a word. A number and a "phrase in quotes" match whole."""
+    def of(cls, words: str, spellings: Sequence[tuple[str, str]] = (), *, whole: bool = False) -> "Query":
+        """A word matches the start of a word, unless `whole`. Numbers and "quoted phrases" match whole."""
         pairs = [(search_key(heard), search_key(right)) for heard, right in spellings]
         terms = []
         for phrase, word in _TERM.findall(words):
             if (key := search_key(phrase or word)).strip():
-                term = key if phrase or key[-2] in "0123456789" else key.rstrip()
+                term = key if whole or phrase or key[-2] in "0123456789" else key.rstrip()
                 terms.append(tuple(dict.fromkeys([term, *_amounts(key), *_spelt(term, key, pairs)])))
         return cls(tuple(terms))
 
@@ -71,10 +72,13 @@ class Query:
 
 def _amounts(key: str) -> list[str]:
     """68000 may have been written `68 thousand` or `68k`, and 1500000 `1.5 million`."""
-    digits = key.strip()
-    if not re.fullmatch("[0-9]+", digits):
+    number, _, scale = key.strip().partition(" ")
+    whole, _, fraction = number.partition(".")
+    places = next((zeros for zeros, names in _SCALES if scale in names), 0)
+    if not re.fullmatch("[0-9]+", whole) or len(fraction) > places or (scale and not places):
         return []
-    return [
+    digits = whole + fraction.ljust(places, "0")
+    return [search_key(digits)] + [
         search_key(f"{digits[:-zeros]}.{digits[-zeros:].rstrip('0')} {name}")
         for zeros, names in _SCALES
         if zeros < len(digits) <= zeros + 3

@@ -64,6 +64,9 @@ def read_spellings(path: str | Path) -> Spellings:
         heard, right = cells[0], cells[-1]
         if spellings.setdefault(_plain(heard), (heard, right))[1] != right:
             raise InputError(f"{path}: line {number} gives {heard!r} a second spelling")
+    for heard, right in spellings.values():
+        if _plain(again := spellings.get(_plain(right), (right, right))[1]) != _plain(right):
+            raise InputError(f"{path}: {heard!r} becomes {right!r}, which itself becomes {again!r}")
     return tuple(spellings.values())
 
 

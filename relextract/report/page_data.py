@@ -83,7 +83,8 @@ def _meeting(result: MeetingDecisions) -> tuple[dict[str, Any], dict[str, Any]]:
         "range": [min(times), max(times)] if len(set(times)) > 1 else None,
     }
     # The browser keeps changes under this key, so they meet only the page that they were made on.
-    return data | {"key": content_key(json.dumps([data, transcript["text"]]))[:24]}, transcript
+    key = ".".join(content_key(json.dumps(part))[:12] for part in (transcript["text"], data))
+    return data | {"key": key}, transcript
 
 
 def _item(item: Decision, meeting: Meeting) -> dict[str, Any]:

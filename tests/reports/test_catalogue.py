@@ -55,6 +55,7 @@ def write_as_whisper(folder, stem):
         "Board May 14th, 2024",
         "14May2024",
         "item 3 2024-May-14",
+        "FY2025_May_14_2024",
         "14.05.2024",
         "notes 5-14-2024",
     ],
@@ -125,6 +126,21 @@ def test_the_latest_review_takes_the_place_of_its_transcript(summarize, summariz
     assert (
         "1 file that a review replaces" in result.stderr and "1 file with an earlier review" in result.stderr
     )
+
+
+def test_a_later_review_replaces_one_that_is_cut_into_other_lines(summarize, reviewed, tmp_path):
+    lines = json.loads(reviewed("calls/council.labelled.json", saved=None).read_bytes())["utterances"]
+    lines[-2:] = [lines[-2] | {"text": f"{lines[-2]['text']} {lines[-1]['text']}"}]
+    reviewed("calls/council.labelled (1).json", utterances=lines, summary=[], dismissed=[])
+    (meeting,) = json.loads(summarize(tmp_path / "calls", "--format", "json").stdout)["meetings"]
+    assert meeting["decisions"] == []
+
+
+def test_a_review_without_a_heading_takes_its_transcripts(summarize, reviewed, tmp_path):
+    reviewed("calls/council.json", title="Roof", attendees=["Kim"], saved=None, summary=None, dismissed=None)
+    reviewed("calls/council.labelled.json", saved=None)
+    (meeting,) = json.loads(summarize(tmp_path / "calls", "--format", "json").stdout)["meetings"]
+    assert (meeting["title"], meeting["attendees"]) == ("Roof", ["Kim"]) and meeting["decisions"]
 
 
 def test_a_renamed_review_still_finds_its_transcript(summarize, summarizer, reviewed, tmp_path):

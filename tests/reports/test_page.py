@@ -98,7 +98,7 @@ def test_corrections_are_saved_as_a_labelled_meeting(open_page, decide, saved):
 
 def test_the_keyboard_does_everything(open_page, decide, copied):
     page = open_page(decide())
-    press(page, "j", "x", "ArrowDown", "x", "x", "e", "Z", "Escape", "j", "e", "ControlOrMeta+a")
+    press(page, "j", "x", "ArrowDown", "x", "x", "e", "Escape", "j", "e", "ControlOrMeta+a")
     page.keyboard.type("Hire two.\n")
     press(page, "t", "ArrowDown", "a")
     page.keyboard.type("Keep the budget.\n")

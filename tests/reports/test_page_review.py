@@ -10,7 +10,7 @@ import pytest
 from relextract import read_transcript
 from relextract.corpora.labelled import format_meeting
 from relextract.records.review import as_reviewed
-from relextract.report import render
+from relextract.report import render, write_report
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 pytestmark = pytest.mark.filterwarnings("ignore::relextract.RelextractWarning")
@@ -185,10 +185,33 @@ def test_a_line_out_of_view_is_no_evidence_and_links_last(open_page, decide):
     expect(page.locator(".selected .statement")).to_have_text("Go home.")
 
 
+def test_only_what_is_shown_is_confirmed(open_page, council, copied):
+    page = open_page(council)
+    page.locator("#confidence").fill("70")
+    from_menu(page, "Confirm all shown")
+    assert "doubtful" in copied(page)
+
+
+def test_escape_keeps_what_was_typed(open_page, council, copied):
+    page = open_page(council)
+    click(card(page, "Close the pool"), "Edit")
+    page.keyboard.type(" For now.")
+    page.keyboard.press("Escape")
+    assert "For now." in copied(page)
+
+
+def test_a_page_made_with_other_items_tells_of_unsaved_changes(open_page, council, tmp_path):
+    page = open_page(council)
+    edit(page, "Close the pool", outcome="adopted")
+    write_report(replace(council, actions=()), tmp_path / "page.html")
+    reload(page)
+    expect(page.locator("#notice")).to_contain_text("unsaved changes on an earlier page")
+
+
 def test_undo_redo_and_discard(open_page, council, copied):
     page = open_page(council)
     edit(page, "Close the pool", outcome="adopted")
-    from_menu(page, "Confirm all the rest")
+    from_menu(page, "Confirm all shown")
     confirmed = copied(page)
     assert "doubtful" not in confirmed and "## Rejected" not in confirmed
     click(page, "Undo")

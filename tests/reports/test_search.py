@@ -42,6 +42,7 @@ def test_dated_items_and_lines_come_oldest_first(search, folder):
         (["", "--open"], ["Sell the old plough."]),
         (["dealer", "--open"], []),
         (["--owner", "Ana"], []),
+        (["--owner", "Kof"], []),
         (["band"], ["Thank the band."]),
         (["moon"], []),
         (["--since", "18 March 2026"], []),
@@ -104,6 +105,12 @@ def test_spellings_find_what_was_misheard(search, folder, tmp_path):
     found = search("snowplow", folder, "--spellings", tmp_path / "names.txt").stdout
     assert "Buy a snowplow for" in found and '"I move to buy a plough for' in found
     assert "dealer" in search("--owner", "mensah", folder, "--spellings", tmp_path / "names.txt").stdout
+
+
+def test_spellings_that_would_correct_each_other_are_refused(search, folder, tmp_path):
+    (tmp_path / "names.txt").write_text("Jon -> John\nJohn -> Joan", encoding="utf-8")
+    result = search("x", folder, "--spellings", tmp_path / "names.txt")
+    assert result.exit_code == 1 and "names.txt: 'Jon' becomes 'John', which itself" in result.stderr
 
 
 @pytest.mark.parametrize(

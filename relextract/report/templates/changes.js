@@ -99,6 +99,17 @@ function stored(meeting) {
   }
 }
 
+// Keys of one transcript begin alike, whichever items its page was made with.
+function hasChangesElsewhere(meeting) {
+  if (!meeting.key.includes(".") || stored(meeting)) return false;
+  try {
+    const prefix = `${STORAGE_PREFIX}${meeting.key.split(".")[0]}.`;
+    return Object.keys(localStorage).some((key) => key.startsWith(prefix) && JSON.parse(localStorage[key]).unsaved);
+  } catch {
+    return false;
+  }
+}
+
 // Takes up what an earlier visit or another tab has kept.
 async function recall(meeting) {
   const kept = stored(meeting);
@@ -111,6 +122,13 @@ async function recall(meeting) {
   sortItems(meeting);
   meeting.unsaved = Boolean(kept?.unsaved);
   meeting.saved = meeting.unsaved ? meeting.original : snapshot(meeting);
+}
+
+function discard() {
+  const { meeting } = state;
+  const before = snapshot(meeting);
+  change(meeting, () => restore(meeting, meeting.original));
+  notify("Your changes are discarded.", [["Bring them back", () => change(meeting, () => restore(meeting, before))], ["Close"]]);
 }
 
 function confirmItem(item) {

@@ -115,7 +115,7 @@ function drawListStatus(meeting) {
   byId("no-decisions").classList.toggle("searched", total > 0);
   byId("no-decisions").textContent = total ? "No item passes the search and the slider." : report.noDecisions;
 
-  const doubtful = meeting.items.filter((item) => !isConfident(item));
+  const doubtful = meeting.items.filter((item) => !isConfident(item) && item !== state.selected);
   const dismiss = () => change(meeting, () => doubtful.forEach((item) => (item.status = "dismissed")));
   const offers = [
     hits.length && button(`${counted(hits.length, "matching line")} in the transcript →`, "quiet", () => stepThroughHits(1)),

@@ -99,7 +99,7 @@ function startEditing(item, before) {
   editor.fields.text.setSelectionRange(item.text.length, item.text.length);
 }
 
-// Leaving the editor in any way but Cancel or Escape keeps what was typed.
+// Leaving the editor in any way but Cancel keeps what was typed.
 function finishEditing(keeping = editor?.touched) {
   if (!editor) return;
   const [{ item, before }, draft] = [editor, drafted()];

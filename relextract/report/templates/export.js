@@ -45,7 +45,7 @@ function download(parts, type, stem, ending, shown) {
   setTimeout(() => URL.revokeObjectURL(link.href), 600_000);
   const sent = shown.filter((meeting) => meeting.unsaved).map((meeting) => [meeting, snapshot(meeting)]);
   const arrived = () => sent.forEach(([meeting, text]) => markSaved(meeting, text));
-  if (sent.length) notify(`Is ${link.download} among your downloads?`, [["Yes, it is there", arrived], ["No"]]);
+  if (sent.length) notify(`Did ${link.download} arrive in your downloads just now? A later copy may have a number in its name.`, [["Yes, it is there", arrived], ["No"]]);
   else toast(`Downloading ${link.download}`);
 }
 
@@ -60,9 +60,9 @@ async function openReviewed(file) {
   finishEditing();
   try {
     const [meeting, record] = await readReviewed(JSON.parse(await file.text()));
+    byId("notice").hidden = true;
     change(meeting, () => restore(meeting, JSON.stringify(record)));
     markSaved(meeting, snapshot(meeting));
-    byId("notice").hidden = true;
     if (meeting === state.meeting) draw();
     else location.hash = addressOf(meeting);
     toast(`Opened ${printable(file.name)}. Undo brings back what was here.`);

@@ -68,8 +68,9 @@ function loggedItem(meeting, item, query, underOwner = false) {
     ...quoted.map((position) => quoteOf(meeting, position, [], query)),
   );
   const finish = () => {
+    const { status } = item;
+    notify(`Done: ${oneLine(item.text)}`, [["Undo", () => change(meeting, () => (item.status = status))], ["Close"]]);
     change(meeting, () => (item.status = "done"));
-    notify(`Done: ${oneLine(item.text)}`, [["Undo", () => change(meeting, () => restore(meeting, meeting.undo.at(-1)))], ["Close"]]);
   };
   return element("li", "", made, underOwner && button("Mark done", "quiet", finish));
 }
@@ -159,6 +160,8 @@ function drawLogStatus(entries, { since, query, actionsOnly }) {
   const undated = since && meetings.filter(({ date }) => !date).length;
   const status = [
     entries.length || log.scanning ? `${found} in ${counted(entries.length, "meeting")}` : "Nothing matches.",
+    log.printing && since && `since ${since}`,
+    log.printing && byId("owner").value && `owner: ${byId("owner").value}`,
     log.scanning && "still searching…",
     undated && `${counted(undated, "meeting")} without a date left out`,
   ];

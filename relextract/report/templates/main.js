@@ -70,7 +70,7 @@ function actionOf({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
 
 // While an item is edited no letter is a shortcut, wherever the focus has gone.
 function keyWhileEditing(event, typing) {
-  if (event.key === "Escape" && !event.isComposing && event.target !== search) return closeEditor(false);
+  if (event.key === "Escape" && !event.isComposing && event.target !== search) return closeEditor(editor.touched);
   const writes = (event.key.length === 1 || event.key === "Backspace") && !event.ctrlKey && !event.metaKey;
   if (writes && !typing && !(event.key === " " && event.target.closest("button, summary"))) resumeTyping();
 }
@@ -117,8 +117,8 @@ const CLICKS = {
   "save-page": savePage,
   open: () => byId("file").click(),
   print: () => print(),
-  "confirm-rest": () => change(state.meeting, () => state.meeting.items.forEach(confirmItem)),
-  discard: () => change(state.meeting, () => restore(state.meeting, state.meeting.original)),
+  "confirm-rest": () => change(state.meeting, () => [...cards.keys()].forEach(confirmItem)),
+  discard,
   add: addItem,
   undo,
   redo,
@@ -158,6 +158,7 @@ addEventListener("storage", async ({ key }) => {
   if (!meeting) return;
   if (meeting === state.meeting) editor = null; // What was typed here has been kept, and the other tab has it.
   await recall(meeting);
+  Object.assign(meeting, { undo: [], redo: [] }); // A step back would undo the other tab's work too.
   draw();
 });
 // The browser keeps changes, but only a saved file is the record.
@@ -173,6 +174,8 @@ async function start() {
   byId("quoting").checked = report.quoting;
   app.hidden = false;
   await followAddress();
+  const stranded = meetings.find(hasChangesElsewhere);
+  if (stranded) notify(`${nameOf(stranded)} has unsaved changes on an earlier page. To save them, make that page again with its options.`);
 }
 
 start();

@@ -11,8 +11,9 @@ function searchKeys(texts) {
     .toLowerCase()
     .replace(/[\u0300-\u036f]/g, "")
     .replace(/,(?<=\d,)(?=\d{3}(?!\d))/g, "")
-    .replace(/\d+/g, " $& ")
-    .replace(/[^a-z0-9\n \x80-\uffff]/g, " ") // Unicode classes are slow, so they see only what is not ASCII.
+    .replace(/\.(?<=\d\.)00(?!\d)/g, "")
+    .replace(/\d+(?:\.\d+)?/g, " $& ")
+    .replace(/[^a-z0-9\n .\x80-\uffff]|\.(?!\d)/g, " ") // Unicode classes are slow, so they see only what is not ASCII.
     .replace(/[\x80-\uffff]+/g, (run) => run.replace(/[^\p{L}\p{N}]/gu, " "))
     .replace(/ {2,}/g, " ");
 }
@@ -30,10 +31,15 @@ function queryOf(words, spellings) {
   });
 }
 
-function amountForms(digits) {
-  return SCALES.filter(([zeros]) => /^\d+$/.test(digits) && zeros < digits.length && digits.length <= zeros + 3).map(
-    ([zeros, name]) => searchKey(`${digits.slice(0, -zeros)}.${digits.slice(-zeros).replace(/0+$/, "")} ${name}`),
+function amountForms(key) {
+  const [, whole, fraction = "", scale] = key.match(/^(\d+)(?:\.(\d+))?(?: (\w+))?$/) ?? [];
+  const [places] = SCALES.find(([, name]) => name === scale) ?? [0];
+  if (!whole || fraction.length > places || (scale && !places)) return [];
+  const digits = whole + fraction.padEnd(places, "0");
+  const scaled = SCALES.filter(([zeros]) => zeros < digits.length && digits.length <= zeros + 3).map(
+    ([zeros, name]) => `${digits.slice(0, -zeros)}.${digits.slice(-zeros).replace(/0+$/, "")} ${name}`,
   );
+  return [digits, ...scaled].map(searchKey);
 }
 
 function speltForms(term, key, pairs) {
