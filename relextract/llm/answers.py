@@ -66,7 +66,7 @@ def _in_parts(
 ) -> Iterator[Answer]:
     halves = passage.halves() if halvings else []
     try:
-        answer = model.ask(prompt(passage), partial(read, passage))
+        answer = model.ask(prompt(passage), partial(read, passage), _without_loop)
     except CutOff as error:
         if not halves:
             raise model.failure(str(error)) from None
@@ -76,6 +76,18 @@ def _in_parts(
             return
     for half in halves:
         yield from _in_parts(model, half, prompt, read, is_full, halvings - 1)
+
+
+def _without_loop(begun: str) -> dict[str, Any] | None:
+    """The whole items of an answer that repeats itself. A shorter passage would not stop that."""
+    import jiter
+
+    try:
+        *items, _ = _field(jiter.from_json(begun.encode(), partial_mode=True), "items", list)
+        first = {_field(entry, "text", str): entry for entry in reversed(items)}
+    except ValueError:
+        return None
+    return {"items": [e for e in items if first[e["text"]] is e]} if len(first) < len(items) else None
 
 
 def to_reading(passage: Passage, answer: Any) -> Reading:
@@ -88,12 +100,9 @@ def to_reading(passage: Passage, answer: Any) -> Reading:
 
     claims = []
     for entry in _field(answer, "items", list):
-        chosen = {name: _field(entry, name, str) for name in CHOICES}
-        for name, value in chosen.items():
-            if value not in CHOICES[name]:
-                raise ValueError(f'the answer has an unknown "{name}"')
-        said = {name: _text(_field(entry, name, str | None) or "") or None for name in ("owner", "due")}
-        claims.append(Claim(statement(entry), **chosen, **said))  # type: ignore[arg-type]
+        kind, weight, link = (_choice(entry, name) for name in ("kind", "weight", "link"))
+        owner, due = (_text(_field(entry, name, str | None) or "") or None for name in ("owner", "due"))
+        claims.append(Claim(statement(entry), kind, weight, link, owner, due))
     founded = [claim for claim in claims if claim.statement.evidence]
     if claims and not founded:
         raise ValueError("no item cites a line of the passage")
@@ -105,6 +114,12 @@ def _field(entry: Any, name: str, kind: Any) -> Any:
     if not isinstance(entry, dict) or not isinstance(entry.get(name), kind):
         raise ValueError(f'the answer has no proper "{name}"')
     return entry.get(name)
+
+
+def _choice(entry: Any, name: str) -> str:
+    if (value := _field(entry, name, str)) not in CHOICES[name]:
+        raise ValueError(f'the answer has an unknown "{name}"')
+    return str(value)
 
 
 def _text(text: str) -> str:

@@ -49,7 +49,11 @@ class Prompt(NamedTuple):
 
 
 class CutOff(RelextractError):
-    """The prompt or the answer did not fit. A shorter passage may."""
+    """The prompt or the answer did not fit. A shorter passage may. `begun` is as much as was written."""
+
+    def __init__(self, message: str, begun: str = "") -> None:
+        super().__init__(message)
+        self.begun = begun
 
 
 @dataclass
@@ -88,8 +92,13 @@ class LanguageModel:
         """Its row in a table of scores."""
         return f"summarize --llm {self.name}{' --llm-read-all' * self.read_all}"
 
-    def ask(self, prompt: Prompt, read: Callable[[Any], Answer]) -> Answer:
-        """What `read` makes of the answer's JSON. It raises a `ValueError` to have the model try again."""
+    def ask(
+        self, prompt: Prompt, read: Callable[[Any], Answer], finish: Callable[[str], Any] | None = None
+    ) -> Answer:
+        """What `read` makes of the answer's JSON. It raises a `ValueError` to have the model try again.
+
+        `finish` may make JSON of an answer that was cut off, or else gives None.
+        """
         store, key = DerivedStore(STORE), content_key(self.name, self.url, prompt.key)
         if kept := store.get([key]).get(key):
             try:
@@ -101,7 +110,7 @@ class LanguageModel:
                 return answer
         for temperature in _TEMPERATURES:
             try:
-                written = _written(self._complete(prompt, temperature), prompt, self.url)
+                written = self._finished(prompt, temperature, finish)
                 answer = read(written)
             except (ValueError, RecursionError) as error:
                 cause = _quoted(str(error))
@@ -114,6 +123,15 @@ class LanguageModel:
     def failure(self, what: str) -> RelextractError:
         """Fails one meeting if the model has managed other passages, and otherwise the whole run."""
         return (RelextractError if self._has_answered else ResourceError)(f"{self.url}: {self.name} {what}")
+
+    def _finished(self, prompt: Prompt, temperature: float, finish: Callable[[str], Any] | None) -> Any:
+        try:
+            return _written(self._complete(prompt, temperature), prompt, self.url)
+        except CutOff as error:
+            if finish is None or (written := finish(error.begun)) is None:
+                raise
+        notice(f"{self.url}: {self.name} repeated itself until it was cut off, so items may be missing")
+        return written
 
     def _complete(self, prompt: Prompt, temperature: float) -> str:
         """The body of the reply. The client retries lost connections, timeouts, rate limits and 5xx."""
@@ -259,7 +277,8 @@ def _written(body: str, prompt: Prompt, url: str) -> Any:
             raise CutOff(f"read only {counted} tokens of the prompt; give it a context of {CONTEXT}")
         notice(f"{url}: the server counts too few tokens; check that its context holds {CONTEXT}")
     if ending == "length":
-        raise CutOff(f"had its answer cut off; give it a context of {CONTEXT} tokens, and turn thinking off")
+        advice = f"give it a context of {CONTEXT} tokens, and turn thinking off"
+        raise CutOff(f"had its answer cut off; {advice}", content)
     try:
         return json.loads(fenced[1] if fenced else content)
     except ValueError:

@@ -1,5 +1,6 @@
 """Each way in which a server fails, and where requests and keys may go."""
 
+import json
 import pickle
 import time
 
@@ -138,6 +139,15 @@ def test_what_is_cut_off_is_asked_in_halves_and_then_refused(server, message):
     assert len(server.requests) == 3
     server.replies = [CUTS[message], lambda request: {"items": [item(request.passage.count("van"))]}]
     assert [reading.claims[0].statement.evidence for reading in read(server)] == [(19,), (39,)]
+
+
+def test_a_model_that_loops_is_taken_at_its_first_words(server):
+    looping = json.dumps({"items": [item(1, "Buy a van."), *(item(n, "Sell the bus.") for n in range(2, 6))]})
+    server.replies = [lambda request: request.complete(looping[:-30], "length")]
+    with pytest.warns(RelextractWarning, match="repeated itself"):
+        (reading,) = read(server)
+    assert [tuple(c.statement) for c in reading.claims] == [("Buy a van.", (0,)), ("Sell the bus.", (1,))]
+    assert read(server) == [reading] and len(server.requests) == 1
 
 
 def test_a_full_answer_may_have_left_items_out(server):
