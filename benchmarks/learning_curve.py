@@ -2,23 +2,21 @@
 
 python benchmarks/learning_curve.py meetings.zip WORK docs/images/learning-curve.png
 
-WORK is the folder of `python -m relextract.training --half`. Each of its first rounds reads a further quarter
-of the meetings. The shipped encoder groups every round's tags; confidence and wording are fitted anew.
+WORK is the folder of `python -m relextract.training`. Each of its first rounds reads a further quarter
+of the meetings. The later stages stay as they were at the end, and confidence and wording are fitted anew.
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from stages import LABELS, listed
+from stages import LABELS, listed, remember_readings
 
 from relextract.corpora.minutes import read_minutes
-from relextract.detection.items import shipped_finder
+from relextract.detection.items import ItemFinder, shipped_finder
 from relextract.detection.tagger import Tagger
 from relextract.evaluation.minutes import score_minutes
-from relextract.training.building import LEFT_OUT, tag_all
-from relextract.training.fit_items import fit_decoding
+from relextract.training.building import LEFT_OUT, UNSEEN, tag_all, with_decoding
 from relextract.training.fit_tagger import ROUNDS_IN_EPOCH
 
 ROUNDS = (1, 2, 4)
@@ -27,13 +25,13 @@ ROUNDS = (1, 2, 4)
 def main(corpus: str, work: str, picture: str, meetings: str | None = None) -> None:
     """`meetings` is the number that the first epoch read, if not that of the shipped tagger."""
     unseen = [m for body in sorted(LEFT_OUT) for m in read_minutes(corpus, labels=LABELS, split=body)]
-    finder, working = shipped_finder(), [m for m in unseen if m.group == "working"]
-    total = int(meetings or len(finder.trained_on) - len(unseen))
+    finder, working = ItemFinder.load(Path(work) / UNSEEN), [m for m in unseen if m.group == "working"]
+    total = int(meetings or len(shipped_finder().trained_on) - len(unseen))
     curves: dict[str, list[float]] = {}
+    remember_readings()
     for number in ROUNDS:
-        tagged = tag_all(Tagger.load(Path(work) / f"round-{number}"), working, Path(work), half=True)
-        fitted, ranker = fit_decoding(tagged, finder.encoder)
-        for row in score_minutes("", working, listed(tagged, replace(finder, calibration=fitted), ranker)):
+        tagged = tag_all(Tagger.load(Path(work) / f"tagger/round-{number}"), working, Path(work))
+        for row in score_minutes("", working, listed(tagged, *with_decoding(finder, tagged))):
             curves.setdefault(f"{row[2]}, found", []).append(row[6])
             curves.setdefault(f"{row[2]}, stated", []).append(row[10])
     figure, axes = plt.subplots(figsize=(5.5, 3.2), layout="constrained")

@@ -1,8 +1,8 @@
-"""What each stage of `summarize` is worth, and its calibration, on the bodies that the tagger never saw.
+"""What each stage of `summarize` is worth, and its calibration, on the bodies that are left out.
 
 python benchmarks/stages.py meetings.zip WORK
 
-WORK is the folder of `python -m relextract.training --half`. Its tags are used again.
+WORK is the folder of `python -m relextract.training`. It has the models that had not yet seen those bodies.
 """
 
 import sys
@@ -15,15 +15,15 @@ from unittest.mock import patch
 import numpy as np
 
 from relextract.corpora.minutes import read_minutes
-from relextract.detection import grouping, items
+from relextract.detection import focus, grouping, items
 from relextract.evaluation.minutes import score_minutes
 from relextract.metrics.minutes import verdicts
 from relextract.pipeline import confident, worded
 from relextract.records.decisions import Decision
 from relextract.records.tags import Tags
 from relextract.resources.tables import Table
-from relextract.training.building import LEFT_OUT, tag_all
-from relextract.training.fit_items import Tagged, fit_decoding
+from relextract.training.building import LEFT_OUT, UNSEEN, tag_all, with_decoding
+from relextract.training.fit_items import Tagged
 from relextract.wording import drafts
 from relextract.wording.sentences import SpanRanker
 
@@ -35,9 +35,7 @@ Listed = list[list[Decision]]
 
 def listed(meetings: Sequence[Tagged], finder: items.ItemFinder, ranker: SpanRanker) -> Listed:
     def one(minutes, tags: Tags) -> list[Decision]:
-        found = [
-            (item, p) for item, p in finder.find(minutes.meeting, tags) if p > 0.1 and not item.procedure
-        ]
+        found = [(item, p) for item, p in finder.find(minutes.meeting, tags) if p > 0.1]
         return confident(worded(minutes.meeting, tags, found, ranker))
 
     return [one(*each) for each in meetings]
@@ -49,13 +47,27 @@ def by_nearness(_meeting: object, tags: Tags, _encoder: object) -> list[grouping
     return [tuple(part.tolist()) for part in np.split(chosen, cuts) if len(part)]
 
 
-def variants(meetings: Sequence[Tagged]) -> Iterator[tuple[str, Listed]]:
-    finder, ranker = items.shipped_finder(), SpanRanker.load()
+def remember_readings() -> None:
+    """Most variants read the same items again."""
+    read, kept = focus.FocusedTagger._reading, {}
+
+    def remembered(tagger, talk, tags, *item):
+        if (id(tags), item) not in kept:
+            kept[id(tags), item] = tags, read(tagger, talk, tags, *item)  # Holding the tags keeps their id.
+        return kept[id(tags), item][1]
+
+    focus.FocusedTagger._reading = remembered
+
+
+def variants(
+    meetings: Sequence[Tagged], finder: items.ItemFinder, ranker: SpanRanker
+) -> Iterator[tuple[str, Listed]]:
     whole = listed(meetings, finder, ranker)
     yield "Nothing", whole
     yield "Spans: the anchor is quoted whole", [[replace(i, text=i.anchor.text) for i in of] for of in whole]
     for name, change in (
-        ("Subjects", patch.object(drafts, "_MOST_SUBJECTS", 0)),
+        ("Subjects", patch.multiple(drafts, _MOST_SUBJECTS=0, topics=lambda *_: [])),
+        ("Joining items by their readings", patch.object(items, "_distinct", lambda _, found: found)),
         ("The encoder: near utterances are grouped", patch.object(items, "group", by_nearness)),
         (
             "Parting items whose values differ",
@@ -66,15 +78,13 @@ def variants(meetings: Sequence[Tagged]) -> Iterator[tuple[str, Listed]]:
             yield name, listed(meetings, finder, ranker)
 
 
-def calibration(meetings: Sequence[Tagged]) -> Iterator[list[str]]:
+def calibration(meetings: Sequence[Tagged], finder: items.ItemFinder) -> Iterator[list[str]]:
     """Each half of the bodies is listed with the confidence that is fitted on the other half."""
-    finder, judged = items.shipped_finder(), []
-    bodies = sorted(LEFT_OUT)
+    bodies, judged = sorted(LEFT_OUT), []
     for half in (bodies[::2], bodies[1::2]):
         ours = [each for each in meetings if each.minutes.meeting.series in half]
         others = [each for each in meetings if each.minutes.meeting.series not in half]
-        fitted, ranker = fit_decoding(others, finder.encoder)
-        for each, of in zip(ours, listed(ours, replace(finder, calibration=fitted), ranker), strict=True):
+        for each, of in zip(ours, listed(ours, *with_decoding(finder, others)), strict=True):
             rights = verdicts(of, each.minutes.items, stated=True)
             judged += [
                 (i.confidence, right) for i, right in zip(of, rights, strict=True) if right is not None
@@ -86,15 +96,17 @@ def calibration(meetings: Sequence[Tagged]) -> Iterator[list[str]]:
 
 def main(corpus: str, work: str) -> None:
     labelled = [m for body in sorted(LEFT_OUT) for m in read_minutes(corpus, labels=LABELS, split=body)]
-    meetings = tag_all(items.shipped_finder().tagger, labelled, Path(work), half=True)
+    finder, ranker = items.ItemFinder.load(Path(work) / UNSEEN), SpanRanker.load(Path(work) / UNSEEN)
+    meetings = tag_all(finder.tagger, labelled, Path(work))
+    remember_readings()
     rows = []
-    for name, lists in variants(meetings):
+    for name, lists in variants(meetings, finder, ranker):
         scores = {(r[1], r[2]): f"{r[6]:.2f} / {r[10]:.2f}" for r in score_minutes(name, labelled, lists)}
         rows.append([name, *(scores[column] for column in COLUMNS)])
     header = ["Removed", *(" ".join(column).capitalize() for column in COLUMNS)]
     print(Table("Found F / stated F", header, rows, []).to_markdown(), end="\n\n")
     header = ["Confidence", "Items", "Mean confidence", "Stated rightly"]
-    print(Table("Calibration", header, list(calibration(meetings)), []).to_markdown())
+    print(Table("Calibration", header, list(calibration(meetings, finder)), []).to_markdown())
 
 
 if __name__ == "__main__":

@@ -53,29 +53,42 @@ class Summarizer:
         self._llm = llm
 
     def __call__(self, meeting: Meeting) -> MeetingDecisions:
-        from relextract.detection.items import shipped_finder
+        from relextract.detection.long_utterances import in_sentences
 
         warn_unless_english(meeting)
-        relation_model, finder = self._relation_model, shipped_finder()
+        relation_model, (cut, whole) = self._relation_model, in_sentences(meeting)
+        items = [
+            replace(
+                item,
+                anchor=whole[item.anchor.id],
+                evidence=meeting.select(whole[part.id].id for part in item.evidence),
+            )
+            for item in self._items(cut)
+        ]
+        return MeetingDecisions.of(meeting, with_relations(meeting, items, relation_model))
+
+    def _items(self, meeting: Meeting) -> list[Decision]:
+        from relextract.detection.items import shipped_finder
+
+        finder = shipped_finder()
         tags = finder.tagger.tag(meeting)
         if self._llm is not None:
             from relextract.llm.minutes import written_items
 
-            written = written_items(
-                self._llm, meeting, tags, self._ranker, self._min_confidence, self._procedure
+            read = finder.focused.reader(meeting, tags)
+            return written_items(
+                self._llm, meeting, tags, read, self._ranker, self._min_confidence, self._procedure
             )
-            return MeetingDecisions.of(meeting, with_relations(meeting, written, relation_model))
         least = _LEAST_THRESHOLD if self._min_confidence is None else self._min_confidence
         found = [
             (item, confidence)
-            for item, confidence in finder.find(meeting, tags)
-            if confidence >= least and (self._procedure or not item.procedure)
+            for item, confidence in finder.find(meeting, tags, procedure=self._procedure)
+            if confidence >= least
         ]
         items = worded(meeting, tags, found, self._ranker)
-        listed = (
+        return (
             confident(items) if self._min_confidence is None else [i for i in items if i.confidence >= least]
         )
-        return MeetingDecisions.of(meeting, with_relations(meeting, listed, relation_model))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -115,30 +128,29 @@ def worded(
 ) -> list[Decision]:
     """Each item with its sentence. Its confidence is that of being an item, and of being stated whole."""
     from relextract.records.tags import Tag
-    from relextract.wording.sentences import deadline, owner
+    from relextract.wording.sentences import Task, task
 
-    speakers = [utterance.speaker for utterance in meeting.utterances]
     telling = tags.probabilities[:, [Tag.STATES, Tag.SETTLES, Tag.NAMES_SUBJECT, Tag.EVIDENCE]].sum(axis=1)
-    decisions = []
-    for item, confidence in found:
-        sentence, is_action = ranker.word(tags, speakers, item.evidence, item.anchor), item.kind == "action"
+    # Two readings may come to the same words. The surer one stays.
+    decisions: dict[object, Decision] = {}
+    for item, confidence in sorted(found, key=lambda pair: -pair[1]):
+        sentence = ranker.word(item.reading)
+        owner, due, sources = task(item.reading) if item.kind == "action" else Task()
         shown = sorted(item.evidence, key=lambda index: -telling[index])[:_MOST_EVIDENCE]
-        decisions.append(
-            Decision(
-                sentence.text,
-                confidence * sentence.complete,
-                meeting.utterances[item.anchor],
-                tuple(
-                    meeting.utterances[index] for index in sorted({item.anchor, *sentence.sources, *shown})
-                ),
-                kind=item.kind,
-                outcome=item.outcome,
-                owner=owner(tags, speakers, item.evidence) if is_action else None,
-                due=deadline(tags, item.evidence) if is_action else None,
-                procedure=item.procedure,
-            )
+        evidence = sorted({item.anchor, *sentence.sources, *sources, *shown})
+        decision = Decision(
+            sentence.text,
+            confidence * sentence.complete,
+            meeting.utterances[item.anchor],
+            tuple(meeting.utterances[index] for index in evidence),
+            kind=item.kind,
+            outcome=item.outcome,
+            owner=owner,
+            due=due,
+            procedure=item.procedure,
         )
-    return decisions
+        decisions.setdefault((sentence.text, sentence.sources), decision)
+    return sorted(decisions.values(), key=lambda decision: meeting.positions[decision.anchor.id])
 
 
 def confident(items: Sequence[Decision]) -> list[Decision]:
@@ -179,6 +191,7 @@ def summarize(
     *,
     model: str | Path | None = None,
     min_confidence: float | None = None,
+    procedure: bool = False,
     detect: bool = False,
     llm: "LanguageModel | None" = None,
 ) -> MeetingDecisions:
@@ -186,6 +199,6 @@ def summarize(
 
     A reviewed file is reported as it stands, with no model loaded, unless `detect`.
     """
-    summarizer = Summarizer(model=model, min_confidence=min_confidence, llm=llm)
+    summarizer = Summarizer(model=model, min_confidence=min_confidence, procedure=procedure, llm=llm)
     meeting = transcript if isinstance(transcript, Meeting) else read_transcript(transcript)
     return as_reviewed(meeting) if meeting.review and not detect else summarizer(meeting)

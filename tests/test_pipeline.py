@@ -38,8 +38,7 @@ def test_every_layout_gives_the_three_decisions(summarizer, name):
     ]
     assert not any("plugin" in text for text in texts)
     assert len(texts) <= 3
-    # That file has no punctuation or speakers.
-    assert sum(found) >= (2 if name == "youtube_rolling.vtt" else 3), texts
+    assert all(found), texts
     for decision in result.decisions:
         assert decision.anchor in decision.evidence
         assert ungrounded_words(decision.text, result.meeting) == []

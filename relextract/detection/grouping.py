@@ -61,7 +61,7 @@ def stated_words(tags: Tags, utterance: int) -> list[str]:
 
 
 def _parted(members: Group, tags: Tags) -> Iterator[Group]:
-    """A settled statement, and a later one with other names, amounts or dates, are two items."""
+    """A settled statement, and a later one of another matter or with other values, are two items."""
     p = tags.probabilities
     stating = [
         index for index in members if p[index, Tag.STATES] > _SURE and p[index, Tag.SUPERSEDED] < _SURE
@@ -71,11 +71,18 @@ def _parted(members: Group, tags: Tags) -> Iterator[Group]:
             index for index in members if stating[0] <= index < later and p[index, Tag.SETTLES] > _LIKELY
         ]
         earlier = [word for index in stating if index < later for word in stated_words(tags, index)]
-        if settling and conflicts(earlier, stated_words(tags, later)):
+        words = stated_words(tags, later)
+        if settling and (conflicts(earlier, words) or unrelated(earlier, words)):
             yield tuple(index for index in members if index <= settling[-1])
             yield from _parted(tuple(index for index in members if index > settling[-1]), tags)
             return
     yield members
+
+
+def unrelated(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two statements each name a matter, and share no word of it."""
+    ours, theirs = matter(first), matter(second)
+    return ours.isdisjoint(theirs) and min(len(ours), len(theirs)) > _FEWEST_STEMS
 
 
 def joined(tags: Tags, groups: Sequence[Group]) -> list[Group]:

@@ -1,15 +1,17 @@
 """Whether a decision was adopted, rejected or deferred, from the words that state and settle it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+import numpy as np
+
 from relextract.features.linear import Logistic
-from relextract.records.tags import Tag, Tags
+from relextract.records.tags import Reading, Tag
 from relextract.text.stems import ascii_words, stem
 
 AGAINST = {"rejected": Tag.REJECTED, "deferred": Tag.DEFERRED}
-_TAGGER_SAY, _LEANING = 0.5, 0.5
-"""Few labelled matters were not adopted. So the tagger errs often, and mostly where the phrases do not."""
+_LEANING = {"rejected": -0.5, "deferred": -1.5}
+"""Chosen on the bodies left out. To list a lost motion as adopted is the worse mistake."""
 
 
 def phrases(stating: Iterable[str], settling: Iterable[str]) -> set[str]:
@@ -22,15 +24,17 @@ def phrases(stating: Iterable[str], settling: Iterable[str]) -> set[str]:
     return found
 
 
-def outcome(models: Mapping[str, Logistic], tags: Tags, evidence: Sequence[int], anchor: int) -> str:
+def outcome(models: Mapping[str, Logistic], reading: Reading) -> str:
     """`models` has a regression on `phrases` for each outcome of `AGAINST`."""
-    p = tags.probabilities
+    tags, anchor, p = reading.tags, reading.focus, reading.tags.probabilities
+    evidence = range(len(p))
     said = phrases(
         (" ".join(tags.words[u]) for u in evidence if u == anchor or p[u, Tag.STATES] > 0.5),
         (" ".join(tags.words[u]) for u in evidence if u >= anchor and p[u, Tag.SETTLES] > 0.3),
     )
-    scores = {"adopted": 0.0}
+    # Few labelled matters were not adopted. So both err often, but in other places, and count alike.
+    scores, telling = {"adopted": 0.0}, (p[:, Tag.STATES] + p[:, Tag.SETTLES] + 1e-6) ** 2
     for name, model in models.items():
-        scores[name] = model.score({phrase: phrase in said for phrase in model.weights})
-        scores[name] += _TAGGER_SAY * float(tags.utterances[anchor, AGAINST[name]]) + _LEANING
+        scores[name] = model.score({phrase: phrase in said for phrase in model.weights}) + _LEANING[name]
+        scores[name] += float(np.average(tags.utterances[:, AGAINST[name]], weights=telling))
     return max(scores, key=scores.__getitem__)

@@ -72,14 +72,6 @@ def to_passages(lines: Sequence[Line], first_size: int = TOKENS) -> list[Sequenc
     return [lines[run] for run in _runs([line.size for line in lines], TOKENS - 1, TOKENS - first_size)]
 
 
-def to_document(lines: Sequence[Line]) -> Sequence[Line]:
-    """An item's lines as one passage. If they are too many, those in the middle are left out."""
-    kept = list(lines)
-    while sum(line.size for line in kept) >= TOKENS:
-        del kept[len(kept) // 3]
-    return kept
-
-
 def _runs(sizes: Sequence[int], most: int, used: int = 0) -> Iterator[slice]:
     start = 0
     for index, size in enumerate(sizes):

@@ -1,9 +1,12 @@
 """`find_decisions` and the other names of release 1.0.0: the one door to its frozen detector."""
 
-from relextract.corpora.meeting import Meeting
+from collections.abc import Sequence
+
+from relextract.corpora.meeting import Meeting, Utterance
 from relextract.detection.acts import Act
 from relextract.detection.found import FoundDecision
 from relextract.detection.items import Item, shipped_finder
+from relextract.detection.long_utterances import in_sentences
 from relextract.detection.v1 import finding
 from relextract.detection.v1.detector import Detector
 from relextract.records.documents import DecisionDocument
@@ -28,26 +31,30 @@ def find_decisions(
         return []
     if detector is not None:
         return finding.find_decisions(meeting, detector, min_confidence)
-    tags = shipped_finder().tagger.tag(meeting)
+    cut, whole = in_sentences(meeting)
+    tags, spoken = shipped_finder().tagger.tag(cut), [whole[part.id] for part in cut.utterances]
     least = _THRESHOLD if min_confidence is None else min_confidence
     return [
-        _as_found(meeting, tags, item, confidence)
-        for item, confidence in shipped_finder().find(meeting, tags)
-        if item.outcome == "adopted" and not item.procedure and confidence >= least
+        _as_found(meeting, spoken, tags, item, confidence)
+        for item, confidence in shipped_finder().find(cut, tags)
+        if item.outcome == "adopted" and confidence >= least
     ]
 
 
-def _as_found(meeting: Meeting, tags: Tags, item: Item, confidence: float) -> FoundDecision:
-    utterances = {index: meeting.utterances[index] for index in item.evidence}
-    stating = {index: float(tags.probabilities[index, Tag.STATES]) for index in utterances}
-    others = [i for i in sorted(stating, key=lambda i: -stating[i]) if stating[i] > 0.5 and i != item.anchor]
+def _as_found(
+    meeting: Meeting, spoken: Sequence[Utterance], tags: Tags, item: Item, confidence: float
+) -> FoundDecision:
+    """`spoken` has the meeting's utterance for each row of `tags`. Its likeliest row stands for it."""
+    stating = tags.probabilities[:, Tag.STATES]
+    rows = {spoken[row].id: row for row in sorted(item.evidence, key=lambda row: stating[row])}
+    content = [spoken[row] for row in sorted(item.evidence, key=lambda r: -stating[r]) if stating[row] > 0.5]
     return FoundDecision(
-        DecisionDocument(meeting, tuple(utterances.values())),
-        utterances[item.anchor],
+        DecisionDocument(meeting, meeting.select(rows)),
+        spoken[item.anchor],
         confidence,
-        tuple(utterances[index] for index in (item.anchor, *others)),
-        {utterance.id: _acts(tags, index) for index, utterance in utterances.items()},
-        {utterance.id: stating[index] for index, utterance in utterances.items()},
+        tuple(dict.fromkeys([spoken[item.anchor], *content])),
+        {id: _acts(tags, row) for id, row in rows.items()},
+        {id: float(stating[row]) for id, row in rows.items()},
     )
 
 

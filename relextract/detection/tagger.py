@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
@@ -9,35 +10,34 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, pad_sequence, unpack_sequence
 
 from relextract.corpora.meeting import Meeting
-from relextract.detection.passages import (
-    TOKENS,
-    Line,
-    cleaned_texts,
-    to_document,
-    to_lines,
-    to_passages,
-    tokenizer,
-)
-from relextract.records.tags import Tag, Tags, WordTag
+from relextract.detection.passages import TOKENS, Line, cleaned_texts, to_lines, to_passages, tokenizer
+from relextract.records.tags import Floats, Tag, Tags, WordTag
 from relextract.resources.errors import InputError
 from relextract.resources.sentences import DIMENSIONS, load_minilm
 from relextract.resources.stored import load_model, save_model
 
-_KIND, _VERSION = "tagger", 1
+_VERSION, _SCALE = 1, ".scale"
 _LAYERS = (3, 6)
 """MiniLM's last layer was trained to be averaged, which blurs its tokens. So the heads read another too."""
-_WIDE, _STATE = len(_LAYERS) * DIMENSIONS, 256
+WIDE, _STATE = len(_LAYERS) * DIMENSIONS, 256
 _BATCH = 4
 _UNREAD = -12.0
 _WORTH_REREADING = -2.0
 """A passage is read again, cut elsewhere, if a logit of stating or settling an item reaches this."""
-_TELLING, _LEAST_TELLING = [Tag.EVIDENCE, Tag.STATES, Tag.SETTLES], 0.3
 _FULL_CONTEXT = 64
 """Tokens from a passage's edge at which a line's reading counts in full."""
 
 
+def _has_bfloat16() -> bool:
+    """Whether the processor multiplies in bfloat16, which is then up to four times as fast."""
+    # Older releases of PyTorch do not tell.
+    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 class Tagger(nn.Module):
     """`settings` are MiniLM's. Its word embeddings stay as they were downloaded, and are not saved."""
+
+    KIND = "tagger"
 
     def __init__(self, **settings: float | str) -> None:
         super().__init__()
@@ -45,19 +45,21 @@ class Tagger(nn.Module):
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
             self.encoder = load_minilm(**settings)
-            self.line_input = nn.Sequential(nn.Linear(2 * _WIDE, _STATE), nn.GELU())
+            self.line_input = nn.Sequential(nn.Linear(2 * WIDE, _STATE), nn.GELU())
             self.line_context = nn.GRU(_STATE, _STATE // 2, bidirectional=True)
             self.line_head = nn.Linear(_STATE, len(Tag))
-            self.word_input = nn.Sequential(nn.Linear(_WIDE, _STATE // 2), nn.GELU())
+            self.word_input = nn.Sequential(nn.Linear(WIDE, _STATE // 2), nn.GELU())
             self.word_head = nn.Sequential(
                 nn.Linear(3 * _STATE, _STATE // 2), nn.GELU(), nn.Linear(_STATE // 2, len(WordTag))
             )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
 
-    def forward(self, passages: Sequence[Sequence[Line]], *, half: bool = False) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, passages: Sequence[Sequence[Line]], cues: Sequence[Floats] = ()
+    ) -> tuple[Tensor, Tensor]:
         """Logits of the passages' lines [line, Tag] and of their words [word, WordTag], end to end.
 
-        `half` runs the encoder in bfloat16.
+        `cues` are for `FocusedTagger`.
         """
         opening = tokenizer().token_to_id("[CLS]")
         rows = [
@@ -65,10 +67,7 @@ class Tagger(nn.Module):
             for passage in passages
         ]
         ids = pad_sequence([torch.tensor(row) for row in rows], batch_first=True)  # [passage, token]
-        with torch.autocast("cpu", torch.bfloat16, enabled=half):
-            layers = self.encoder(input_ids=ids, attention_mask=ids != 0, output_hidden_states=True)
-        states = torch.cat([layers.hidden_states[n].float() for n in _LAYERS], dim=2)
-        states = states[:, 1:][ids[:, 1:] != 0]  # [token, _WIDE]
+        states = self._states(ids, cues)[:, 1:][ids[:, 1:] != 0]  # [token, WIDE]
 
         lines = [line for passage in passages for line in passage]
         sizes = torch.tensor([line.size for line in lines])
@@ -89,51 +88,51 @@ class Tagger(nn.Module):
         own_line = of_lines.repeat_interleave(counts, dim=0)
         return self.line_head(of_lines), self.word_head(torch.cat([*around, own_line], dim=1))
 
-    def tag(self, meeting: Meeting, *, reread: bool = True, half: bool = False) -> Tags:
+    def _states(self, ids: Tensor, cues: Sequence[Floats]) -> Tensor:
+        return self._encoded(self.encoder.embeddings.word_embeddings(ids), ids != 0)
+
+    def _encoded(self, embedded: Tensor, mask: Tensor) -> Tensor:
+        """[passage, token, WIDE]."""
+        with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16()):
+            layers = self.encoder(inputs_embeds=embedded, attention_mask=mask, output_hidden_states=True)
+        return torch.cat([layers.hidden_states[n].float() for n in _LAYERS], dim=2)
+
+    def tag(self, meeting: Meeting) -> Tags:
         """Reads all of the meeting once, and its likelier passages again with other context."""
         words = [cleaned.text.split() for cleaned in cleaned_texts(meeting)]
         lines = to_lines(words, [utterance.speaker for utterance in meeting.utterances])
-        average = _Average(len(words), sum(map(len, words)))
+        average = Average(len(words), sum(map(len, words)))
         passages = to_passages(lines)
-        self._read(passages, average, half)
-        if reread and len(passages) > 1:
+        self._read(passages, average)
+        if len(passages) > 1:
             likely = average.logits()[0][:, [Tag.STATES, Tag.SETTLES]].max(axis=1) > _WORTH_REREADING
             shifted = to_passages(lines, TOKENS // 2)
             again = [p for p in shifted if likely[p[0].utterance : p[-1].utterance + 1].any()]
-            self._read(again, average, half)
+            self._read(again, average)
         return Tags(words, *average.logits())
 
-    def with_outcomes(self, meeting: Meeting, tags: Tags, documents: Sequence[Sequence[int]]) -> Tags:
-        """The tags, with the outcomes of these sets of utterances read anew from each set alone.
-
-        In the meeting a vote may lie passages after its motion, and outcomes rub off on their neighbours.
-        """
-        logits, outcomes = tags.utterances.copy(), [Tag.REJECTED, Tag.DEFERRED]
-        for members in documents:
-            telling = [u for u in members if tags.probabilities[u, _TELLING].max() > _LEAST_TELLING]
-            speakers = [meeting.utterances[u].speaker for u in telling]
-            if passage := to_document(to_lines([tags.words[u] for u in telling], speakers)):
-                with torch.inference_mode():
-                    logits[np.ix_(members, outcomes)] = self([passage])[0][:, outcomes].mean(dim=0).numpy()
-        return Tags(tags.words, logits, tags.of_words)
-
     @torch.inference_mode()
-    def _read(self, passages: Sequence[Sequence[Line]], average: "_Average", half: bool) -> None:
+    def _read(self, passages: Sequence[Sequence[Line]], average: "Average") -> None:
         for start in range(0, len(passages), _BATCH):
             batch = passages[start : start + _BATCH]
-            average.add(batch, *self(batch, half=half))
+            average.add(batch, *self(batch))
 
     def tuned(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
     def save(self, folder: str | Path) -> None:
-        """Write the tuned weights in half precision."""
-        weights = {name: weight.half() for name, weight in self.tuned().items()}
-        save_model(folder, _KIND, _VERSION, {}, weights)
+        """Write the tuned weights, those of matrices in 8 bits with a scale for each row."""
+        weights = {name: weight.detach() for name, weight in self.tuned().items()}
+        for name, weight in list(weights.items()):
+            if weight.dim() == 2:
+                scale = weights[name + _SCALE] = weight.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+                weights[name] = (weight / scale).round().to(torch.int8)
+        save_model(folder, self.KIND, _VERSION, {}, weights)
 
     @classmethod
-    def load(cls, folder: str | Path) -> "Tagger":
-        _, weights = load_model(folder, _KIND, _VERSION)
+    def load(cls, folder: str | Path) -> Self:
+        _, stored = load_model(folder, cls.KIND, _VERSION)
+        weights = {n: w * stored.get(n + _SCALE, 1) for n, w in stored.items() if not n.endswith(_SCALE)}
         tagger = cls()
         if weights.keys() != tagger.tuned().keys():
             raise InputError(f"{folder}: damaged model: these are not the tagger's weights")
@@ -141,7 +140,7 @@ class Tagger(nn.Module):
         return tagger.eval()
 
 
-class _Average:
+class Average:
     """The logits of every reading, weighted by how much context each line had on its shorter side."""
 
     def __init__(self, utterances: int, words: int) -> None:

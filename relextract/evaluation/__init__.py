@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from relextract.evaluation.ablation import ablate
     from relextract.evaluation.ablation_results import Ablation
     from relextract.evaluation.comparison import Comparison
+    from relextract.evaluation.end_to_end import end_to_end_results
     from relextract.evaluation.summaries import evaluate
     from relextract.metrics.clustering import score_clusters
     from relextract.metrics.matching import score_summaries
@@ -29,6 +30,7 @@ __all__ = [
     "ablate",
     "compare_files",
     "content_stems",
+    "end_to_end_results",
     "evaluate",
     "score_clusters",
     "score_files",
@@ -42,6 +44,7 @@ __getattr__ = lazy_exports(
         "evaluation.ablation": ["ablate"],
         "evaluation.ablation_results": ["Ablation"],
         "evaluation.comparison": ["Comparison"],
+        "evaluation.end_to_end": ["end_to_end_results"],
         "evaluation.summaries": ["evaluate"],
         "metrics.clustering": ["score_clusters"],
         "metrics.matching": ["score_summaries"],

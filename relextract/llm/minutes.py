@@ -2,6 +2,8 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from relextract.corpora.meeting import Meeting
 from relextract.llm.answers import Claim, read_passage
@@ -14,7 +16,10 @@ from relextract.records.decisions import Decision
 from relextract.records.tags import Tag, Tags
 from relextract.resources.errors import notice
 from relextract.resources.progress import progress
-from relextract.wording.sentences import SpanRanker, deadline, owner
+from relextract.wording.sentences import SpanRanker, task
+
+if TYPE_CHECKING:
+    from relextract.detection.focus import Reader
 
 LEAST_CONFIDENCE = 0.5
 """Parts the items that the model calls main from those that it calls minor."""
@@ -33,6 +38,7 @@ def written_items(
     model: LanguageModel,
     meeting: Meeting,
     tags: Tags,
+    read: "Reader",
     ranker: SpanRanker,
     min_confidence: float | None = None,
     procedure: bool = False,
@@ -42,7 +48,7 @@ def written_items(
     readings = [r for passage in progress(passages, "Asking the model") for r in read_passage(model, passage)]
     least = LEAST_CONFIDENCE if min_confidence is None else min_confidence
     checked = [
-        _checked(claim, model.name, meeting, tags, ranker)
+        _checked(claim, model.name, meeting, tags, read, ranker)
         for claim in sorted(joined(readings), key=lambda claim: claim.statement.evidence[0])
         if _confidence(claim, tags) >= least and (procedure or claim.weight != "procedure")
     ]
@@ -55,7 +61,8 @@ def written_items(
     if unfounded := sum(reading.unfounded for reading in readings):
         notice(f"{meeting.id}: left out {unfounded} of the items by {model.name}, which cited no real line")
     # Sentences that differed may have given way to the same words.
-    return list({(item.section, item.text, item.anchor.id): item for item, _ in checked}.values())
+    worded = [item for item, _ in checked if any(map(str.isalnum, item.text))]
+    return list({(item.section, item.text, item.anchor.id): item for item in worded}.values())
 
 
 def _confidence(claim: Claim, tags: Tags) -> float:
@@ -65,7 +72,7 @@ def _confidence(claim: Claim, tags: Tags) -> float:
 
 
 def _checked(
-    claim: Claim, name: str, meeting: Meeting, tags: Tags, ranker: SpanRanker
+    claim: Claim, name: str, meeting: Meeting, tags: Tags, read: "Reader", ranker: SpanRanker
 ) -> tuple[Decision, str | None]:
     """The item, in our own wording if the model's has a fault; and that fault."""
     text, cited = claim.statement
@@ -76,15 +83,18 @@ def _checked(
     cause = fault(text, lines, names, stands=claim.kind in ("adopted", "action"))
     if claim.kind == "adopted" and not is_negative(text) and vote_failed(lines):
         claim, cause = replace(claim, kind="rejected"), "the vote's result"
+    reading = cache(partial(read, evidence, cited[0], is_action))
     who = when = None
     if is_action:
         said = " ".join([*lines, *names])
-        who = claim.owner and (
-            claim.owner if is_spoken(claim.owner, said) else owner(tags, speakers, evidence)
-        )
-        when = claim.due and (claim.due if is_spoken(claim.due, said) else deadline(tags, evidence))
+        who, when = claim.owner, claim.due
+        if not all(is_spoken(part, said) for part in (who, when) if part):
+            ours = task(reading())
+            who = who and (who if is_spoken(who, said) else ours.owner)
+            when = when and (when if is_spoken(when, said) else ours.due)
+            evidence = sorted({*evidence, *ours.sources})
     if cause:
-        text, sources, _ = ranker.word(tags, speakers, evidence, cited[0])
+        text, sources, _ = ranker.word(reading(), about=text)
         evidence = sorted({*evidence, *sources})
     item = Decision(
         text,

@@ -76,9 +76,48 @@ class Tags:
         """[utterance, Tag]."""
         return sigmoid(self.utterances)
 
+    def of(self, utterances: Sequence[int]) -> "Tags":
+        """These utterances alone."""
+        of_words = np.concatenate([self.word_logits(index) for index in utterances])
+        return Tags([self.words[index] for index in utterances], self.utterances[list(utterances)], of_words)
+
     def word_logits(self, utterance: int) -> Floats:
         """[word, WordTag]."""
         return self.of_words[self.offsets[utterance] : self.offsets[utterance + 1]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The talk about one item, tagged for that item alone. Its lines are some of the meeting's utterances."""
+
+    tags: Tags
+    general: Tags
+    """The same lines, as tagged for any item."""
+    utterances: Sequence[int]
+    """[line]: its index in the meeting."""
+    starts: Sequence[int]
+    """[line]: the number of its first word in the meeting."""
+    speakers: Sequence[str | None]
+    focus: int
+    """The line that the tagger was shown as the item's statement."""
+    spread: Floats
+    """[word, 3]: how often the meeting has its stem, how often near the focus, and how many words from it."""
+    grouped: Sequence[bool]
+    """[line]: whether the grouping put it with the focus."""
+    between: Floats
+    """[line, Tag]: the highest probability among the other groups' talk between it and the focus."""
+
+    @cached_property
+    def foreign(self) -> Floats:
+        """[line]: the probability that it states or settles another group's item."""
+        telling = self.general.probabilities[:, [Tag.STATES, Tag.SETTLES]].max(axis=1)
+        return np.where(self.grouped, np.float32(0), telling)
+
+    def evidence(self, utterance: int) -> float:
+        """The probability that this utterance of the meeting is evidence of the item."""
+        if utterance not in self.utterances:
+            return 0.0
+        return float(self.tags.probabilities[self.utterances.index(utterance), Tag.EVIDENCE])
 
 
 def sigmoid(logits: Floats) -> Floats:

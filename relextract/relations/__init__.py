@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from relextract.relations.candidates import Candidate, Candidates
-from relextract.relations.model import RelationModel
+from relextract.relations.model import SHIPPED, RelationModel
 from relextract.relations.posterior import Instance, Posterior, RelationType, relation_types
 from relextract.resources.lazy import lazy_exports
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from relextract.relations.semantic_program import SemanticProgram
 
 __all__ = [
+    "SHIPPED",
     "Candidate",
     "Candidates",
     "Instance",

@@ -18,7 +18,6 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--work", type=_FOLDER, required=True, help="Keeps checkpoints, from which a run resumes.")
 @click.option("--epochs", type=click.IntRange(1), default=5, help="Passes of the tagger over the meetings.")
 @click.option("--seed", type=click.IntRange(0), default=0)
-@click.option("--half", is_flag=True, help="Train in bfloat16, which is faster where the processor has it.")
 @click.option("-o", "--output", type=_FOLDER, help="Where to save.  [default: over the shipped models]")
 def command(**options: Any) -> None:
     """Train on the labelled meetings of MEETINGS' train split, and on those of CORPORA."""

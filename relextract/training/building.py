@@ -1,6 +1,7 @@
 """From labelled meetings to all the models of `summarize` but the relation model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from safetensors.numpy import load, save
@@ -10,23 +11,29 @@ from relextract.corpora.minutes import Minutes, read_minutes
 from relextract.detection import items
 from relextract.detection.passages import cleaned_texts
 from relextract.detection.tagger import Tagger
+from relextract.features.linear import Logistic
 from relextract.records.tags import Tags
 from relextract.resources.atomic import write_atomically
 from relextract.resources.cache import content_key
 from relextract.resources.errors import InputError
 from relextract.resources.progress import progress
+from relextract.training.examples import Targets
+from relextract.training.fit_focus import fit_focus
 from relextract.training.fit_items import Tagged, fit_decoding, fit_grouping
 from relextract.training.fit_outcomes import fit_outcomes
 from relextract.training.fit_tagger import fit_tagger
-from relextract.training.traps import read_traps
+from relextract.training.traps import in_succession, read_traps
+from relextract.training.tuning import branch
 from relextract.wording import sentences
 
 LEFT_OUT = frozenset(
     """lightning-spec podman polygon
     knox-school-board tampa-council tampa-redevelopment winnipeg-council""".split()
 )
-"""Bodies that the tagger never sees. Confidence and wording are fitted on them, and settings chosen."""
-_GROUPING_MEETINGS = 60
+"""Confidence and wording are fitted on these bodies, and settings chosen, before the taggers see them."""
+UNSEEN = "unseen"
+"""The folder of `work` that gets the models of that stage."""
+_GROUPING_MEETINGS, _FOCUS_ROUNDS = 60, 2
 
 
 def build(
@@ -37,7 +44,6 @@ def build(
     work: Path,
     epochs: int = 5,
     seed: int = 0,
-    half: bool = False,
     output: Path | None = None,
 ) -> items.ItemFinder:
     """Train and save. `corpora` hold the transcripts of those labels that `meetings` lacks."""
@@ -49,24 +55,49 @@ def build(
         raise InputError(
             f"{meetings}: needs meetings both of {', '.join(sorted(LEFT_OUT))} and of other bodies"
         )
-    traps = read_traps(data / "traps")
-    # Exchanges are short, so each is read several times an epoch, in other variations.
-    excerpts = read_traps(data / "excerpts")
-    invented = [*traps * 3, *excerpts * 2]
-    fit_tagger([*training, *invented], work, epochs=epochs, seed=seed, half=half).save(work)
-    tagger = Tagger.load(work)
+    traps, excerpts = read_traps(data / "traps"), read_traps(data / "excerpts")
+    real, held, alone, mingled = (
+        [Targets(minutes) for minutes in progress(part, "Marking targets")]
+        for part in (training, left_out, [*traps, *excerpts], [*in_succession(traps, seed), *excerpts])
+    )
+    # Exchanges alone would teach that only a passage's last vote counts, so they are also read in rows.
+    invented = [*alone, *mingled]
+    tagger = fit_tagger([*real, *invented], work / "tagger", epochs=epochs, seed=seed)
+    rounds, later = _FOCUS_ROUNDS * epochs, work / f"after-{epochs}-epochs"
+    focused = fit_focus([*real, *mingled], tagger, later / "focus", rounds=rounds, seed=seed)
+    unseen = tag_all(tagger, left_out, work)
+    encoder = fit_grouping(tag_all(tagger, [*grouping_sample(training), *traps], work), unseen, seed)
+    outcomes = fit_outcomes([*training, *traps, *excerpts])
+    finder = items.ItemFinder(tagger, encoder, focused, outcomes, Logistic({}, 0), frozenset())
+    finder, ranker = with_decoding(finder, unseen)
+    finder.save(work / UNSEEN)
+    ranker.save(work / UNSEEN)
 
-    sample = grouping_sample(training)
-    unseen = tag_all(tagger, left_out, work, half=half)
-    encoder = fit_grouping(tag_all(tagger, [*sample, *traps], work, half=half), unseen, seed)
-    calibration, ranker = fit_decoding(unseen, encoder)
-    outcomes = fit_outcomes([*labelled, *traps, *excerpts])
-    finder = items.ItemFinder(
-        tagger, encoder, outcomes, calibration, frozenset(m.meeting.id for m in labelled)
+    # There are few bodies, so the last of the training is on those left out too.
+    tagging, focusing = branch(work / "tagger", later / "all"), branch(later / "focus", later / "focus-all")
+    finder = replace(
+        finder,
+        tagger=fit_tagger([*real, *held * 2, *invented], tagging, epochs=epochs + 1, seed=seed),
+        focused=fit_focus(
+            [*real, *held * 2, *mingled], tagger, focusing, rounds=rounds + _FOCUS_ROUNDS, seed=seed
+        ),
+        outcomes=fit_outcomes([*labelled, *traps, *excerpts]),
+        trained_on=frozenset(minutes.meeting.id for minutes in labelled),
     )
     finder.save(output or items.SHIPPED)
     ranker.save(output or sentences.SHIPPED)
     return finder
+
+
+def with_decoding(
+    finder: items.ItemFinder, unseen: Sequence[Tagged]
+) -> tuple[items.ItemFinder, sentences.SpanRanker]:
+    """The finder with its confidence fitted on these meetings, and their ranker."""
+    calibration, ranker = fit_decoding(
+        (minutes, [item for item, _ in finder.find(minutes.meeting, tags)])
+        for minutes, tags in progress(unseen, "Reading items")
+    )
+    return replace(finder, calibration=calibration), ranker
 
 
 def grouping_sample(training: Sequence[Minutes]) -> list[Minutes]:
@@ -82,7 +113,7 @@ def grouping_sample(training: Sequence[Minutes]) -> list[Minutes]:
     return [minutes for half in halves for minutes in half]
 
 
-def tag_all(tagger: Tagger, meetings: Sequence[Minutes], work: Path, *, half: bool = False) -> list[Tagged]:
+def tag_all(tagger: Tagger, meetings: Sequence[Minutes], work: Path) -> list[Tagged]:
     """Tags are kept in `work`, by the weights and the words."""
     weights = content_key(*(weight.detach().numpy().tobytes() for weight in tagger.tuned().values()))
     tagged = []
@@ -90,7 +121,7 @@ def tag_all(tagger: Tagger, meetings: Sequence[Minutes], work: Path, *, half: bo
         texts = [cleaned.text for cleaned in cleaned_texts(minutes.meeting)]
         path = work / "tags" / f"{content_key(weights, minutes.meeting.id, *texts)[:32]}.safetensors"
         if not path.exists():
-            tags = tagger.tag(minutes.meeting, half=half)
+            tags = tagger.tag(minutes.meeting)
             write_atomically(path, save({"utterances": tags.utterances, "of_words": tags.of_words}))
         tagged.append(Tagged(minutes, Tags([text.split() for text in texts], **load(path.read_bytes()))))
     return tagged

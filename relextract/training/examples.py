@@ -8,29 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relextract.corpora.meeting import OUTCOMES
 from relextract.corpora.minutes import LabelledItem, Minutes, Place
-from relextract.detection.passages import (
-    TOKENS,
-    Line,
-    cleaned_texts,
-    to_document,
-    to_lines,
-    to_passages,
-    tokenizer,
-)
+from relextract.detection.passages import TOKENS, Line, cleaned_texts, to_lines, to_passages, tokenizer
 from relextract.metrics.minutes import fact_words
 from relextract.records.tags import Floats, Tag, WordTag
 
 _MINOR = 0.3
 """The target of a minor item among the tags of main ones: listing it and omitting it are both defensible."""
-_UNPUNCTUATED, _ANONYMOUS, _RECUT = 0.2, 0.25, 0.5
+UNPUNCTUATED, ANONYMOUS, _RECUT = 0.2, 0.25, 0.5
 """The probability of each variation. Only unpunctuated speech is cut anew."""
-_READINGS: dict[str | None, float] = {"adopted": 0.5, "rejected": 2, "deferred": 2}
 _MASKED = 0.1
 """The share of uncommon words to hide, so that a meeting is not learned by its topic."""
 _COMMON_TOKENS = 3000
 _PUNCTUATION = ',.?!;:…"“”'
+_NO_CUES = np.zeros((0, 0), np.float32)
 
 
 class Example(NamedTuple):
@@ -39,10 +30,38 @@ class Example(NamedTuple):
     lines: Sequence[Line]
     of_lines: Floats
     of_words: Floats
+    cues: Floats = _NO_CUES
+
+
+def example(lines: Sequence[Line], of_lines: Floats, of_words: Floats) -> Example:
+    """A passage with its part of the targets of `Targets.marked`."""
+    parts = [slice(line.first, line.first + len(line.words)) for line in lines]
+    return Example(
+        lines,
+        np.stack([np.fmax.reduce(of_lines[part]) for part in parts]),
+        np.concatenate([of_words[part] for part in parts]),
+    )
+
+
+def unpunctuated(words: Iterable[str]) -> list[str]:
+    return [word.strip(_PUNCTUATION) or word for word in words]
+
+
+def masked(lines: Iterable[Line], rng: np.random.Generator) -> list[Line]:
+    """A hidden word keeps its number of tokens."""
+    mask = (tokenizer().token_to_id("[MASK]"),)
+    return [
+        line._replace(
+            words=[
+                mask * len(w) if w[0] > _COMMON_TOKENS and rng.random() < _MASKED else w for w in line.words
+            ]
+        )
+        for line in lines
+    ]
 
 
 class Targets:
-    """A meeting's cleaned words. Each has its own targets, and those of its utterance."""
+    """A meeting's cleaned words, and where its labels fall among them."""
 
     def __init__(self, minutes: Minutes) -> None:
         self.minutes, cleaned = minutes, cleaned_texts(minutes.meeting)
@@ -51,12 +70,7 @@ class Targets:
         self._spoken = [
             [text.spoken_span(*w.span()) for w in re.finditer(r"\S+", text.text)] for text in cleaned
         ]
-        self._speakers = [utterance.speaker for utterance in minutes.meeting.utterances]
-        self.of_lines = np.zeros((len(self.words), len(Tag)), np.float32)
-        self.of_lines[:, Tag.REJECTED :] = np.nan
-        self.of_words = np.full((len(self.words), len(WordTag)), np.nan, np.float32)
-        for item in minutes.items:
-            self._mark(item)
+        self.speakers = [utterance.speaker for utterance in minutes.meeting.utterances]
 
     def run(self, places: Sequence[Place]) -> list[int]:
         """The cleaned words that hold these spoken ones."""
@@ -71,59 +85,36 @@ class Targets:
     def examples(self, rng: np.random.Generator) -> list[Example]:
         """The whole meeting in passages, cut at random, perhaps without punctuation or speakers."""
         words, cuts = self.words, self.offsets.tolist()
-        anonymous = rng.random() < _ANONYMOUS
-        if rng.random() < _UNPUNCTUATED:
-            words = [word.strip(_PUNCTUATION) or word for word in words]
+        anonymous = rng.random() < ANONYMOUS
+        if rng.random() < UNPUNCTUATED:
+            words = unpunctuated(words)
             if rng.random() < _RECUT:
                 kept = [cut for cut in cuts if rng.random() < 0.5]
                 cuts = sorted(
                     {0, len(words), *kept, *rng.integers(len(words) + 1, size=len(words) // 25).tolist()}
                 )
         speakers = [
-            None if anonymous else self._speakers[bisect_right(self.offsets[:-1], cut) - 1]
+            None if anonymous else self.speakers[bisect_right(self.offsets[:-1], cut) - 1]
             for cut in cuts[:-1]
         ]
-        lines = to_lines([words[start:end] for start, end in pairwise(cuts)], speakers)
-        mask = (tokenizer().token_to_id("[MASK]"),)
-        lines = [
-            line._replace(
-                words=[mask if w[0] > _COMMON_TOKENS and rng.random() < _MASKED else w for w in line.words]
-            )
-            for line in lines
-        ]
+        lines = masked(to_lines([words[start:end] for start, end in pairwise(cuts)], speakers), rng)
         shift = TOKENS if len(words) < TOKENS else int(rng.integers(TOKENS // 4, TOKENS))
-        return [
-            Example(
-                passage,
-                np.stack([np.fmax.reduce(self.of_lines[n.first : n.first + len(n.words)]) for n in passage]),
-                self.of_words[passage[0].first : passage[-1].first + len(passage[-1].words)],
-            )
-            for passage in to_passages(lines, shift)
-        ]
+        marked = self.marked(self.minutes.items)
+        return [example(passage, *marked) for passage in to_passages(lines, shift)]
 
-    def documents(self, rng: np.random.Generator) -> list[Example]:
-        """Each decision's evidence alone, with only its outcome to learn. Rare outcomes come more often."""
-        found = []
-        for item in self.minutes.items:
-            needed = item.settles | {place.utterance for span in item.spans for place in span}
-            for _ in range(rng.poisson(_READINGS.get(item.outcome, 0))):
-                kept = [u for u in sorted(item.evidence) if u in needed or rng.random() < 0.6]
-                words = [self.words[self.offsets[u] : self.offsets[u + 1]] for u in kept]
-                if rng.random() < _UNPUNCTUATED:
-                    words = [[word.strip(_PUNCTUATION) or word for word in line] for line in words]
-                if lines := to_document(to_lines(words, [self._speakers[u] for u in kept])):
-                    of_lines = np.full((len(lines), len(Tag)), np.nan, np.float32)
-                    of_lines[:, [Tag.REJECTED, Tag.DEFERRED]] = [item.outcome == o for o in OUTCOMES[1:]]
-                    of_words = np.full(
-                        (sum(len(line.words) for line in lines), len(WordTag)), np.nan, np.float32
-                    )
-                    found.append(Example(lines, of_lines, of_words))
-        return found
+    def marked(self, items: Iterable[LabelledItem]) -> tuple[Floats, Floats]:
+        """These items' targets, for each word of the meeting: [word, Tag] and [word, WordTag]."""
+        of_lines = np.zeros((len(self.words), len(Tag)), np.float32)
+        of_lines[:, Tag.REJECTED :] = np.nan
+        of_words = np.full((len(self.words), len(WordTag)), np.nan, np.float32)
+        for item in items:
+            self._mark(item, of_lines, of_words)
+        return of_lines, of_words
 
     def _of(self, utterances: Iterable[int]) -> list[int]:
         return [word for u in sorted(utterances) for word in range(self.offsets[u], self.offsets[u + 1])]
 
-    def _mark(self, item: LabelledItem) -> None:
+    def _mark(self, item: LabelledItem, of_lines: Floats, of_words: Floats) -> None:
         def raise_to(targets: Floats, words: list[int], tag: int, value: float = 1.0) -> None:
             targets[words, tag] = np.fmax(targets[words, tag], value)
 
@@ -148,7 +139,7 @@ class Targets:
             (evidence, Tag.DEFERRED, item.outcome == "deferred"),
             (evidence, Tag.PROCEDURE, item.procedure),
         ):
-            raise_to(self.of_lines, words, tag, value)
+            raise_to(of_lines, words, tag, value)
 
         around = self._of({place.utterance for run in (item.subject, *item.spans) for place in run})
         runs = [run for run in (subject, *spans) if run]
@@ -160,29 +151,29 @@ class Targets:
         if item.facts:
             chosen[WordTag.FACT] = (
                 evidence,
-                self._saying([way for fact in item.facts for way in fact], evidence),
+                self.saying([way for fact in item.facts for way in fact], evidence),
             )
         if is_action:
-            chosen[WordTag.DUE] = evidence, self._saying([item.due or ""], evidence)
+            chosen[WordTag.DUE] = evidence, self.saying([item.due or ""], evidence)
             names = [
                 name
                 for name in (item.owner or "").split()
                 if name.istitle() and name != "Speaker" and name[1:]
             ]
-            chosen[WordTag.OWNER] = evidence, self._saying(names, evidence)
-            if item.owner and any(self._speakers):
+            chosen[WordTag.OWNER] = evidence, self.saying(names, evidence)
+            if item.owner and any(self.speakers):
                 owner = item.owner.lower()
                 own = [
                     u
                     for u in item.evidence
-                    if (who := (self._speakers[u] or "?").lower()) in owner or owner in who
+                    if (who := (self.speakers[u] or "?").lower()) in owner or owner in who
                 ]
                 chosen[WordTag.OWN_TASK] = evidence, self._of(own)
         for word_tag, (among, positive) in chosen.items():
-            raise_to(self.of_words, among, word_tag, 0)
-            raise_to(self.of_words, positive, word_tag)
+            raise_to(of_words, among, word_tag, 0)
+            raise_to(of_words, positive, word_tag)
 
-    def _saying(self, phrases: Iterable[str], among: list[int]) -> list[int]:
+    def saying(self, phrases: Iterable[str], among: list[int]) -> list[int]:
         """Those of these words that are part of one of the phrases."""
         owners = [word for word in among for _ in fact_words(self.words[word])]
         stems = [stem for word in among for stem in fact_words(self.words[word])]

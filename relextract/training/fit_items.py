@@ -1,6 +1,6 @@
 """Trains what comes after the tagger: the grouping of items, their confidence and the choice of wording."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,27 +13,42 @@ from relextract.community.plain.linkage import Thresholds
 from relextract.community.plain.timeline import Timeline
 from relextract.community.training import Schedule
 from relextract.corpora.minutes import LabelledItem, Minutes
-from relextract.detection.grouping import TASK, group, tagged
-from relextract.detection.items import Item, read_items
+from relextract.detection.grouping import TASK, tagged
+from relextract.detection.items import Item
 from relextract.features.linear import Logistic, logit
 from relextract.metrics.minutes import holds_facts, is_found, verdicts
 from relextract.records.decisions import Decision
-from relextract.records.tags import Tags
+from relextract.records.tags import Reading, Tags
 from relextract.resources.errors import InputError
+from relextract.text.stems import content_stems
 from relextract.training.examples import Targets
 from relextract.wording.drafts import Draft, drafts
+from relextract.wording.facts import fact_chances, stem_features
 from relextract.wording.sentences import SpanRanker, written
+from relextract.wording.spans import Run
 
 _NEAR_WORDS = 50
 """A tagged utterance that no label cites belongs with whatever lies this near."""
 _THRESHOLDS = Thresholds(merge=0.5, overlap=1.1)
 """Chosen on the organisations left out. No utterance joins a second item."""
 _MINOR_WEIGHT, _SHRINKAGE = 0.3, 0.2
-_OVERLAP, _STRAY_COST, _WORD_COST = 0.3, 0.1, 0.08
-"""Against 1 for holding the facts. Cheaper strays and words raise stated F, and make sentences of scraps."""
+_GROUP_WEIGHTS = {"formal": 0.5}
+"""Formal items are many and alike."""
+_OVERLAP, _JOIN_COST, _STRAY_COST = 0.3, 0.07, 0.15
+_COSTS = {"excess": 0.06, "second statement": 0.1, "stops": 0.04}
+"""Against 1 for holding the facts. Lower costs raise stated F, and make sentences of scraps."""
 
 _Row = tuple[dict[str, float], bool, float]
 """Features, a label and a weight."""
+
+
+class _Match(NamedTuple):
+    """A found item's reading, its label, and the meeting's words that the label chose."""
+
+    reading: Reading
+    label: LabelledItem
+    chosen: set[int]
+    weight: float
 
 
 class _Choice(NamedTuple):
@@ -87,45 +102,65 @@ def _communities(minutes: Minutes, tags: Tags) -> LinkedMeeting:
     return LinkedMeeting(minutes.meeting, ids, tuple(filter(None, communities)))
 
 
-def fit_decoding(meetings: Sequence[Tagged], encoder: CommunityEncoder) -> tuple[Logistic, SpanRanker]:
-    """An item's confidence, and the ranker of its drafts. The tagger must not have seen these meetings."""
+def fit_decoding(meetings: Iterable[tuple[Minutes, Sequence[Item]]]) -> tuple[Logistic, SpanRanker]:
+    """An item's confidence, and the ranker of its drafts. The taggers must not have seen these meetings."""
     found: list[_Row] = []
-    choices: list[_Choice] = []
-    for minutes, tags in meetings:
-        items = [i for i in read_items(tags, group(minutes.meeting, tags, encoder), {}) if not i.procedure]
+    matched: list[_Match] = []
+    for minutes, items in meetings:
         listed, targets = [_unworded(minutes, item) for item in items], Targets(minutes)
-        speakers = [utterance.speaker for utterance in minutes.meeting.utterances]
         for item, ours, right in zip(
             items, listed, verdicts(listed, minutes.items, stated=False), strict=True
         ):
             if right is not None:
                 found.append((item.features, right, 1.0))
-            if right is False:
-                continue
-            label = _label_of(item, [each for each in minutes.items if is_found(ours, each)])
-            chosen = {word for run in (label.subject, *label.spans) for word in targets.run(run)}
-            options = drafts(tags, speakers, item.evidence, item.anchor)
-            holds = [holds_facts(written(tags, draft, item.evidence)[0], label) for draft in options]
-            weight = 1.0 if label.main else _MINOR_WEIGHT
-            gains = [_gain(draft, h, chosen, label) for draft, h in zip(options, holds, strict=True)]
-            choices.append(_Choice([draft.features for draft in options], holds, gains, weight))
-    if not choices:
+            if right is not False:
+                label = _label_of(item, [each for each in minutes.items if is_found(ours, each)])
+                chosen = {word for run in (label.subject, *label.spans) for word in targets.run(run)}
+                weight = (1.0 if label.main else _MINOR_WEIGHT) * _GROUP_WEIGHTS.get(minutes.group, 1)
+                matched.append(_Match(item.reading, label, chosen, weight))
+    if not matched:
         raise InputError("too few labelled items in the bodies left out to fit confidence and wording")
+    facts = _regression([row for match in matched for row in _fact_rows(match)])
+    choices = [_choice(match, facts) for match in matched]
     quality = _ranking(choices)
     complete = [
         (*max(zip(c.features, c.holds, strict=True), key=lambda draft: quality.score(draft[0])), c.weight)
         for c in choices
     ]
-    return _regression(found), SpanRanker(quality, _regression(complete))
+    return _regression(found), SpanRanker(quality, _regression(complete), facts)
 
 
-def _gain(draft: Draft, holds: bool, chosen: set[int], label: LabelledItem) -> float:
+def _fact_rows(match: _Match) -> list[_Row]:
+    facts = {stem for fact in match.label.facts for way in fact for stem in content_stems(way)}
+    described = stem_features(match.reading) if facts else {}
+    return [(features, stem in facts, match.weight) for stem, features in described.items()]
+
+
+def _choice(match: _Match, facts: Logistic) -> _Choice:
+    reading, label, chosen, weight = match
+    options = drafts(reading, fact_chances(reading, facts))
+    holds = [holds_facts(written(reading, draft)[0], label) for draft in options]
+    gains = [_gain(reading, draft, h, chosen, label) for draft, h in zip(options, holds, strict=True)]
+    return _Choice([draft.features for draft in options], holds, gains, weight)
+
+
+def _gain(reading: Reading, draft: Draft, holds: bool, chosen: set[int], label: LabelledItem) -> float:
     """Holding the facts pays, and so does F against the labelled spans. Joining other talk misleads."""
-    runs = [run for run in (draft.subject, *draft.runs) if run]
-    words = {word for run in runs for word in range(run.start, run.stop)}
-    strays = sum(run.utterance not in label.evidence for run in runs) * (len(runs) > 1)
+    tags, runs = reading.tags, draft.subjects + draft.runs
+    shifts = [reading.starts[run.utterance] - tags.offsets[run.utterance] for run in runs]
+    words = {n + shift for run, shift in zip(runs, shifts, strict=True) for n in range(run.start, run.stop)}
     overlap = 2 * len(words & chosen) / (len(words) + len(chosen))
-    return holds + _OVERLAP * overlap - _STRAY_COST * strays - _WORD_COST * draft.features["excess"]
+    meant = set(content_stems(" ".join([label.text, *(way for fact in label.facts for way in fact)])))
+
+    def is_stray(run: Run) -> bool:
+        said = content_stems(" ".join(tags.spoken[run.start : run.stop]))
+        is_evidence = reading.utterances[run.utterance] in label.evidence
+        return sum(stem in meant for stem in said) < (0.2 if is_evidence else 0.5) * len(said)
+
+    costs = _JOIN_COST * (len(runs) - 1) + _STRAY_COST * sum(map(is_stray, runs))
+    return (
+        holds + _OVERLAP * overlap - costs - sum(cost * draft.features[name] for name, cost in _COSTS.items())
+    )
 
 
 def _ranking(choices: Sequence[_Choice]) -> Logistic:

@@ -2,13 +2,17 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from relextract.corpora.meeting import Meeting, Utterance
 from relextract.corpora.minutes import LabelledItem, Minutes, Place
 from relextract.resources.errors import InputError
 
 GROUP = "invented"
+_IN_SUCCESSION = 4
 _ITEM = re.compile(r"=(\d+) (\w+)(?: (minor|procedure))?(?: \| owner: ([^|]+?))?(?: \| due: (.+))?")
 _MARK = re.compile(r" \{(\d+)(?: (settles|changes|superseded))?\}")
 _SPAN = re.compile(r"(<<?)(\d+) ([^<>]+)>>?")
@@ -21,6 +25,38 @@ def read_traps(folder: Path) -> list[Minutes]:
         for path in sorted(folder.glob("*.txt"))
         for block in path.read_text(encoding="utf-8").split("=== ")[1:]
     ]
+
+
+def in_succession(exchanges: Sequence[Minutes], seed: int = 0) -> list[Minutes]:
+    """A few exchanges to a meeting, end to end, so that other subjects and votes lie beside an item."""
+    shuffled = Random(seed).sample(exchanges, len(exchanges))
+    return [_joined(shuffled[n : n + _IN_SUCCESSION]) for n in range(0, len(shuffled), _IN_SUCCESSION)]
+
+
+def _joined(exchanges: Sequence[Minutes]) -> Minutes:
+    utterances: list[Utterance] = []
+    items = []
+    for exchange in exchanges:
+        items += [_shifted(item, len(utterances)) for item in exchange.items]
+        utterances += [replace(u, id=f"{len(utterances)}.{u.id}") for u in exchange.meeting.utterances]
+    return Minutes(Meeting(exchanges[0].meeting.id, tuple(utterances)), GROUP, tuple(items))
+
+
+def _shifted(item: LabelledItem, by: int) -> LabelledItem:
+    subject, *spans = ([Place(u + by, at) for u, at in run] for run in (item.subject, *item.spans))
+    evidence, settles, changes, superseded = (
+        frozenset(u + by for u in lines)
+        for lines in (item.evidence, item.settles, item.changes, item.superseded)
+    )
+    return replace(
+        item,
+        subject=subject,
+        spans=spans,
+        evidence=evidence,
+        settles=settles,
+        changes=changes,
+        superseded=superseded,
+    )
 
 
 def _exchange(path: Path, name: str, *lines: str) -> Minutes:

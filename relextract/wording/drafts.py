@@ -1,141 +1,175 @@
 """An item's possible sentences, each of one to three runs, and what the ranker is told about them."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
 
 from relextract.features.linear import logit
-from relextract.records.tags import Tag, Tags, WordTag, sigmoid
+from relextract.records.tags import Floats, Reading, Tag, WordTag, sigmoid
 from relextract.text.stems import ascii_words, content_stems, stem
 from relextract.wording.spans import MOST_WORDS, Run, likely_runs
+from relextract.wording.topics import topics
 
-_MOST_STATEMENTS, _MOST_SUBJECTS = 4, 2
+_MOST_STATEMENTS, _MOST_SUBJECTS = 3, 2
 _ENOUGH_WORDS, _MOST_REPEATED = 18, 0.45
-_LEAST_NAMING, _LEAD_UP_WORDS = 0.03, 400
-_LEAST_SHARE = 0.4
+_SURE, _PLAINLY, _LEAST_NAMING = 0.5, 0.8, 0.03
+_LEAST_SHARE = 0.25
 """Of the best utterance's probability, which another needs for its words to be quoted."""
 
 
 class Draft(NamedTuple):
-    """`runs` are in spoken order. A `subject` stands before them."""
+    """`runs` state the item, in spoken order. Its `subjects` name the matter."""
 
-    subject: Run | None
+    subjects: tuple[Run, ...]
     runs: tuple[Run, ...]
     features: dict[str, float]
 
 
-def drafts(tags: Tags, speakers: Sequence[str | None], evidence: Sequence[int], anchor: int) -> list[Draft]:
-    """There is at least one."""
-    p = tags.probabilities
-    stating = {u: float(p[u, Tag.STATES] * (1 - p[u, Tag.SUPERSEDED])) for u in evidence}
-    naming = {u: float(p[u, Tag.NAMES_SUBJECT]) for u in (*_lead_up(tags, evidence[0]), *evidence)}
-    likely = [
-        u for u in sorted(evidence, key=lambda u: -stating[u]) if stating[u] >= _LEAST_SHARE * stating[anchor]
+def drafts(reading: Reading, facts: Floats) -> list[Draft]:
+    """There is at least one. `facts` [word] are those of `fact_chances`."""
+    p = reading.tags.probabilities
+    # Another item's statement is never quoted as this one's.
+    stating = p[:, Tag.STATES] * (1 - p[:, Tag.SUPERSEDED]) * (reading.foreign < _SURE)
+    # Nor is a subject taken from another item, from beyond one, or from the next one's opening,
+    # unless the grouping says so.
+    is_beyond = reading.between[:, [Tag.STATES_DECISION, Tag.SETTLES]].max(axis=1) > _PLAINLY
+    is_next = (reading.general.probabilities[:, Tag.NAMES_SUBJECT] > _SURE) & (
+        np.arange(len(p)) > reading.focus
+    )
+    is_free = (reading.foreign < _SURE) & ~is_beyond & ~is_next | reading.grouped
+    naming = p[:, Tag.NAMES_SUBJECT] * is_free
+    facts = facts * np.repeat(is_free, np.diff(reading.tags.offsets))
+    likely = [*_likeliest(stating, _MOST_STATEMENTS, _LEAST_SHARE * stating.max()), reading.focus]
+    statements = [likely_runs(reading, line) for line in dict.fromkeys(likely)]
+    named = [
+        run for n in _likeliest(naming, _MOST_SUBJECTS, _LEAST_NAMING) for run in likely_runs(reading, n)
     ]
-    statements = _runs(tags, speakers, [anchor, *likely[:_MOST_STATEMENTS]], evidence)
-    named = [u for u in sorted(naming, key=lambda u: -naming[u]) if naming[u] > _LEAST_NAMING][
-        :_MOST_SUBJECTS
+    phrases = topics(reading.tags, facts)
+    describe = _Description(reading, facts, phrases)
+
+    headings: list[tuple[Run, ...]] = [(), *combinations(dict.fromkeys([*named, *phrases]), 1)]
+    singles = [(run,) for runs in statements for run in runs]
+    pairs = [
+        tuple(sorted(pair))
+        for first, second in combinations(statements, 2)
+        for pair in product(first[:2], second[:2])
     ]
-    subjects = _runs(tags, speakers, named, evidence)
-    facts = _facts(tags, [*evidence, *named])
-
-    def described(subject: Run | None, runs: tuple[Run, ...]) -> Draft:
-        quoted = [run for run in (subject, *runs) if run]
-        places = [n for run in quoted for n in range(run.start, run.stop)]
-        said = " ".join(tags.spoken[n] for n in places)
-        stems = set(map(stem, ascii_words(said)))
-        held = sorted((weight for fact, weight in facts.items() if fact in stems), reverse=True)
-        missed = sorted((weight for fact, weight in facts.items() if fact not in stems), reverse=True)
-        content = content_stems(said)
-        features = {
-            "share of facts": sum(held) / max(sum(facts.values()), 1e-6),
-            "facts held": math.log(0.1 + sum(held)),
-            "best fact held": sum(held[:1]),
-            "best fact missed": sum(missed[:1]),
-            "facts missed": math.log(0.1 + sum(missed)),
-            "stating": logit(max(stating[run.utterance] for run in runs)),
-            "weakest run": logit(min(stating[run.utterance] for run in runs)),
-            "best statement": float(any(run.utterance == anchor for run in runs)),
-            "has subject": float(bool(subject)),
-            "subject": logit(naming[subject.utterance]) if subject else 0.0,
-            "subject is evidence": logit(p[subject.utterance, Tag.EVIDENCE]) if subject else 0.0,
-            "subject left out": 0.0 if subject else max(naming.values()),
-            "distant subject": float(bool(subject and subject.utterance not in stating)),
-            "second statement": len(runs) - 1,
-            "stops": sum(
-                tags.spoken[n][-1] in ".?!" for run in quoted for n in range(run.start, run.stop - 1)
-            ),
-            "in span": float(sigmoid(tags.of_words[places, WordTag.IN_SPAN]).mean()),
-            "edges": float(
-                np.mean(
-                    [
-                        sigmoid(tags.of_words[[r.start, r.stop - 1], [WordTag.FIRST, WordTag.LAST]])
-                        for r in quoted
-                    ]
-                )
-            ),
-            "repeated": len(content) - len(set(content)),
-            "length": math.log(len(places)),
-            "excess": max(len(places) - _ENOUGH_WORDS, 0) / 10,
-            "apart": math.log1p(max(places) - min(places) + 1 - len(places)),
-        }
-        return Draft(subject, runs, features)
-
-    possible = [described(subject, runs) for subject, runs in _choices(tags, subjects, statements)]
-    fitting = [draft for draft in possible if length(draft) <= MOST_WORDS]
-    return fitting or [min(possible, key=length)]
+    choices = [
+        *product(headings, dict.fromkeys(singles + pairs)),
+        *product(combinations(phrases, 2), singles),
+    ]
+    possible = [
+        (subjects, runs)
+        for subjects, runs in dict.fromkeys(choices)
+        if all(describe.go_together(*pair) for pair in combinations(sorted(subjects + runs), 2))
+    ]
+    fitting = [choice for choice in possible if _length(*choice) <= MOST_WORDS]
+    return [
+        Draft(subjects, runs, describe(subjects, runs))
+        for subjects, runs in fitting or [min(possible, key=lambda choice: _length(*choice))]
+    ]
 
 
-def _lead_up(tags: Tags, first: int) -> Iterator[int]:
-    """The talk before an item, back to where another was stated. Its subject may be announced there."""
-    for index in range(first - 1, -1, -1):
-        if (
-            tags.offsets[first] - tags.offsets[index] > _LEAD_UP_WORDS
-            or tags.probabilities[index, [Tag.STATES, Tag.SETTLES]].max() > 0.5
-        ):
-            return
-        yield index
+def _likeliest(probabilities: Floats, most: int, least: float) -> list[int]:
+    return [
+        line
+        for line in (-probabilities).argsort(kind="stable")[:most].tolist()
+        if probabilities[line] >= least
+    ]
 
 
-def length(draft: Draft) -> int:
+def _length(subjects: tuple[Run, ...], runs: tuple[Run, ...]) -> int:
     """In words, counting each mark between two runs as one."""
-    return sum(run.stop - run.start + 1 for run in filter(None, (draft.subject, *draft.runs))) - 1
+    return sum(run.stop - run.start + 1 for run in subjects + runs) - 1
 
 
-def _runs(
-    tags: Tags, speakers: Sequence[str | None], utterances: Iterable[int], evidence: Sequence[int]
-) -> list[Run]:
-    found = (run for u in dict.fromkeys(utterances) for run in likely_runs(tags, speakers, u, evidence))
-    return list({run[:2]: run for run in reversed(list(found))}.values())
+class _Description:
+    """The features of one reading's drafts."""
+
+    def __init__(self, reading: Reading, facts: Floats, phrases: Sequence[Run]) -> None:
+        self._reading, self._phrases = reading, phrases
+        self._of_words = sigmoid(reading.tags.of_words)
+        self._stems = [list(map(stem, ascii_words(word))) for word in reading.tags.spoken]
+        self._content = list(map(content_stems, reading.tags.spoken))
+        # Squaring leaves little to the many words that are unlikely facts.
+        self._facts: dict[str, float] = {}
+        for stems, weight in zip(self._stems, facts.tolist(), strict=True):
+            self._facts |= {fact: max(self._facts.get(fact, 0.0), weight**2) for fact in stems}
+        self._ranked = sorted(self._facts, key=lambda fact: -self._facts[fact])
+
+    def go_together(self, first: Run, second: Run) -> bool:
+        """Runs are joined only if they do not overlap, and each says mostly what the other does not."""
+        ours, theirs = (set(_within(self._content, [run])) for run in (first, second))
+        fewer = min(len(ours), len(theirs))
+        return first.stop <= second.start and len(ours & theirs) <= _MOST_REPEATED * fewer
+
+    def __call__(self, subjects: tuple[Run, ...], runs: tuple[Run, ...]) -> dict[str, float]:
+        return self._of_facts(subjects + runs) | self._of_statement(runs) | self._of_subjects(subjects, runs)
+
+    def _of_facts(self, quoted: Sequence[Run]) -> dict[str, float]:
+        stems, content = set(_within(self._stems, quoted)), _within(self._content, quoted)
+        held, total = [self._facts[fact] for fact in sorted(stems)], sum(self._facts.values())
+        words, spoken = sum(run.stop - run.start for run in quoted), self._reading.tags.spoken
+        return {
+            "share of facts": sum(held) / max(total, 1e-6),
+            "facts held": math.log(0.1 + sum(held)),
+            "facts missed": math.log(0.1 + total - sum(held)),
+            "best fact held": max(held, default=0.0),
+            "best fact missed": next((self._facts[fact] for fact in self._ranked if fact not in stems), 0.0),
+            "repeated": len(content) - len(set(content)),
+            "stops": sum(word[-1] in ".?!" for run in quoted for word in spoken[run.start : run.stop - 1]),
+            "length": math.log(words),
+            "excess": max(words - _ENOUGH_WORDS, 0) / 10,
+        }
+
+    def _of_statement(self, runs: Sequence[Run]) -> dict[str, float]:
+        reading, lines = self._reading, [run.utterance for run in runs]
+        stating = [logit(reading.tags.probabilities[line, Tag.STATES]) for line in lines]
+        inside = [self._of_words[run.start : run.stop, WordTag.IN_SPAN] for run in runs]
+        return {
+            "stating": max(stating),
+            "weakest run": min(stating),
+            "any statement": min(logit(reading.general.probabilities[line, Tag.STATES]) for line in lines),
+            "statement grouped": float(all(reading.grouped[line] for line in lines)),
+            "focus": float(reading.focus in lines),
+            "second statement": len(runs) - 1,
+            "apart": math.log1p(reading.starts[lines[-1]] - reading.starts[lines[0]]),
+            "in span": float(np.concatenate(inside).mean()),
+            "opens": min(logit(self._of_words[run.start, WordTag.FIRST]) for run in runs),
+            "closes": min(logit(self._of_words[run.stop - 1, WordTag.LAST]) for run in runs),
+        }
+
+    def _of_subjects(self, subjects: Sequence[Run], runs: Sequence[Run]) -> dict[str, float]:
+        reading, p = self._reading, self._reading.tags.probabilities
+        stated = set(_within(self._stems, runs))
+
+        def described(run: Run) -> dict[str, float]:
+            line, added = run.utterance, set(_within(self._stems, [run])) - stated
+            return {
+                "subjects": 1,
+                "phrases": run in self._phrases,
+                "naming": logit(p[line, Tag.NAMES_SUBJECT]),
+                "any naming": logit(reading.general.probabilities[line, Tag.NAMES_SUBJECT]),
+                "subject is evidence": logit(p[line, Tag.EVIDENCE]),
+                "subject grouped": reading.grouped[line],
+                "subject of another item": float(reading.foreign[line]),
+                "item between": float(reading.between[line, [Tag.STATES, Tag.SETTLES]].max()),
+                "subject between": float(reading.between[line, Tag.NAMES_SUBJECT]),
+                "subject follows": line > reading.focus,
+                "subject in span": float(self._of_words[run.start : run.stop, WordTag.IN_SPAN].mean()),
+                "subject's fact": logit(max((self._facts[fact] for fact in added), default=0) ** 0.5),
+                "subject length": math.log(run.stop - run.start),
+                "subject apart": math.log1p(abs(reading.starts[line] - reading.starts[reading.focus])) / 3,
+            }
+
+        rows = list(map(described, subjects))
+        features = {name: float(sum(row[name] for row in rows)) for name in described(runs[0])}
+        features["second subject"] = float(len(subjects) > 1)
+        return features | {"subject left out": 0.0 if subjects else float(p[:, Tag.NAMES_SUBJECT].max())}
 
 
-def _choices(
-    tags: Tags, subjects: Sequence[Run], statements: Sequence[Run]
-) -> Iterator[tuple[Run | None, tuple[Run, ...]]]:
-    """Runs are joined only if they do not overlap, and each says mostly what the other does not."""
-    stems = {r: set(content_stems(" ".join(tags.spoken[r.start : r.stop]))) for r in (*subjects, *statements)}
-
-    def go_together(first: Run, second: Run) -> bool:
-        fewer = min(len(stems[first]), len(stems[second]))
-        return first.stop <= second.start and len(stems[first] & stems[second]) <= _MOST_REPEATED * fewer
-
-    for runs in (*combinations(statements, 1), *combinations(sorted(statements), 2)):
-        for subject in (None, *subjects):
-            if all(go_together(*pair) for pair in combinations(sorted(filter(None, (subject, *runs))), 2)):
-                yield subject, runs
-
-
-def _facts(tags: Tags, evidence: Sequence[int]) -> dict[str, float]:
-    """For each stem of the evidence, the probability that it tells which matter this is."""
-    facts: dict[str, float] = {}
-    for utterance in evidence:
-        p = tags.probabilities[utterance]
-        weights = sigmoid(tags.word_logits(utterance)[:, WordTag.FACT]) * (1 - p[Tag.SUPERSEDED])
-        relevance = math.sqrt(min(p[Tag.STATES] + p[Tag.NAMES_SUBJECT] + 0.1 * p[Tag.EVIDENCE], 1))
-        for word, weight in zip(tags.words[utterance], weights.tolist(), strict=True):
-            for fact in map(stem, ascii_words(word)):
-                facts[fact] = max(facts.get(fact, 0.0), (weight * relevance) ** 2)
-    return facts
+def _within(of_words: Sequence[Sequence[str]], runs: Iterable[Run]) -> list[str]:
+    return [stem for run in runs for stems in of_words[run.start : run.stop] for stem in stems]

@@ -6,16 +6,20 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from relextract.features.linear import Logistic
-from relextract.records.tags import Tag, Tags, WordTag
+from relextract.records.tags import Reading, Tag, Tags, WordTag
 from relextract.resources.stored import load_model, save_model
+from relextract.text.stems import content_stems
 from relextract.text.values import values
 from relextract.wording.drafts import Draft, drafts
+from relextract.wording.facts import fact_chances, word_stems
 from relextract.wording.spans import Run
 
 SHIPPED = Path(__file__).with_name("shipped")
 _KIND, _VERSION = "span-ranker", 1
-_SURE = 0.5
+_SURE, _SURE_OF_SUBJECT, _ENOUGH = 0.5, 0.7, 0.75
 _LOOSE_ENDS = ",.?!;:… "
 
 
@@ -27,22 +31,37 @@ class Sentence(NamedTuple):
     complete: float
 
 
+class Task(NamedTuple):
+    """An action's owner and its deadline as spoken, and the utterances that they come from."""
+
+    owner: str | None = None
+    due: str | None = None
+    sources: frozenset[int] = frozenset()
+
+
 @dataclass(frozen=True)
 class SpanRanker:
-    """`completeness` is the probability that a draft holds its item's facts.
+    """`facts` tells an item's facts from other words, and `completeness` whether a draft holds them.
 
     Ranking by that alone would heap up scraps, so `quality` also asks for the words that labels chose.
     """
 
     quality: Logistic
     completeness: Logistic
+    facts: Logistic
 
-    def word(
-        self, tags: Tags, speakers: Sequence[str | None], evidence: Sequence[int], anchor: int
-    ) -> Sentence:
-        options = drafts(tags, speakers, evidence, anchor)
-        best = max(options, key=lambda draft: self.quality.score(draft.features))
-        return Sentence(*written(tags, best, evidence), self.completeness.probability(best.features))
+    def word(self, reading: Reading, about: str = "") -> Sentence:
+        """The spoken words that `about` also has are the likelier to be chosen."""
+        facts = fact_chances(reading, self.facts)
+        if hinted := set(content_stems(about)):
+            facts = (facts / 2 + 0.4 * np.isin(word_stems(reading), list(hinted))).astype(np.float32)
+        options = sorted(drafts(reading, facts), key=lambda draft: -self.quality.score(draft.features))
+        best = options[0]
+        # A guess is not worth its risk where the sentence will do without.
+        safe = next((d for d in options if all(_is_sure(reading, run) for run in d.subjects)), best)
+        if not hinted and self.completeness.probability(safe.features) > _ENOUGH:
+            best = safe
+        return Sentence(*written(reading, best), self.completeness.probability(best.features))
 
     def save(self, folder: str | Path) -> None:
         save_model(folder, _KIND, _VERSION, asdict(self), {})
@@ -53,22 +72,38 @@ class SpanRanker:
         return cls(**{name: Logistic(**fitted) for name, fitted in settings.items()})
 
 
-def written(tags: Tags, draft: Draft, evidence: Sequence[int]) -> tuple[str, frozenset[int]]:
+def written(reading: Reading, draft: Draft) -> tuple[str, frozenset[int]]:
     """The draft as a sentence with its final values, and the utterances that its words come from."""
+    tags = reading.tags
     words = [word for run in draft.runs for word in (*_quoted(tags, run), "…")][:-1]
     sources = {
-        tags.utterance_of(n) for run in filter(None, (draft.subject, *draft.runs)) for n in range(*run[:2])
+        tags.utterance_of(n) for run in draft.subjects + draft.runs for n in range(run.start, run.stop)
     }
-    for later in evidence:
-        if later > max(sources) and tags.probabilities[later, Tag.CHANGES] > _SURE:
+    for later in range(tags.utterance_of(draft.runs[-1].stop - 1) + 1, len(tags.words)):
+        if tags.probabilities[later, Tag.CHANGES] > _SURE:
             words = _changed(words, tags.words[later])
             sources.add(later)
-    if draft.subject:
-        words = [" ".join(_quoted(tags, draft.subject)) + ":", *words]
+    # A changed value may have been a subject too.
+    said = set(content_stems(" ".join(words)))
+    known: list[str] = []
+    guessed: list[str] = []
+    for run in draft.subjects:
+        if not said.issuperset(content_stems(subject := " ".join(_quoted(tags, run)))):
+            (known if _is_sure(reading, run) else guessed).append(subject)
     text = " ".join(words)
+    if known:
+        text = f"{', '.join(known)}: {text}"
+    if guessed:
+        text = f"{text} ({', '.join(guessed)}?)"
     # "iPhone" keeps its own case.
     opening = text[:1] if any(map(str.isupper, text.partition(" ")[0])) else text[:1].upper()
-    return f"{opening}{text[1:]}.", frozenset(sources)
+    return f"{opening}{text[1:]}.", frozenset(reading.utterances[line] for line in sources)
+
+
+def _is_sure(reading: Reading, subject: Run) -> bool:
+    """Half of the subjects that fail this are wrong, so they are shown as guesses."""
+    line = subject.utterance
+    return bool(reading.grouped[line] and reading.tags.probabilities[line, Tag.EVIDENCE] > _SURE_OF_SUBJECT)
 
 
 def _quoted(tags: Tags, run: Run) -> list[str]:
@@ -88,28 +123,28 @@ def _changed(words: list[str], change: Sequence[str]) -> list[str]:
     return [*words[: replaced[0].start], value, *words[replaced[0].stop :]]
 
 
-def owner(tags: Tags, speakers: Sequence[str | None], evidence: Sequence[int]) -> str | None:
-    """Whoever takes the task on, or else is named for it."""
-    p = tags.probabilities
-    telling = [u for u in evidence if p[u, [Tag.STATES, Tag.SETTLES]].max() > _SURE / 2]
+def task(reading: Reading) -> Task:
+    """The owner is whoever takes the task on, or else is named for it."""
+    tags, speakers, p = reading.tags, reading.speakers, reading.tags.probabilities
+    telling = [u for u in range(len(p)) if p[u, [Tag.STATES, Tag.SETTLES]].max() > _SURE / 2]
     own = {u: float(tags.word_logits(u)[:, WordTag.OWN_TASK].mean()) for u in telling if speakers[u]}
     taker = max(own, key=lambda u: own[u] + 2 * p[u, Tag.SETTLES], default=None)
+    owner, naming = _tagged_words(tags, WordTag.OWNER)
     if taker is not None and own[taker] > 0:
-        return speakers[taker]
-    return _tagged_words(tags, evidence, WordTag.OWNER)
+        owner, naming = speakers[taker], taker
+    due, dating = _tagged_words(tags, WordTag.DUE)
+    return Task(owner, due, frozenset(reading.utterances[n] for n in (naming, dating) if n is not None))
 
 
-def deadline(tags: Tags, evidence: Sequence[int]) -> str | None:
-    """As it was spoken."""
-    return _tagged_words(tags, evidence, WordTag.DUE)
-
-
-def _tagged_words(tags: Tags, evidence: Sequence[int], tag: WordTag) -> str | None:
-    """The surest run of words with this tag, if any is likely."""
-    runs = []
-    for utterance in evidence:
-        pairs = zip(tags.words[utterance], tags.word_logits(utterance)[:, tag].tolist(), strict=True)
+def _tagged_words(tags: Tags, tag: WordTag) -> tuple[str | None, int | None]:
+    """The surest run of words with this tag, if any is likely, and its line."""
+    best: tuple[str | None, int | None] = None, None
+    least = -0.5
+    for line in np.flatnonzero(tags.probabilities[:, Tag.EVIDENCE] > _SURE).tolist():
+        pairs = zip(tags.words[line], tags.word_logits(line)[:, tag].tolist(), strict=True)
         # The edges of a phrase are less sure than its core.
-        runs += [list(run) for kept, run in groupby(pairs, key=lambda pair: pair[1] > -1.5) if kept]
-    best = max(runs, key=lambda run: max(logit for _, logit in run), default=[])
-    return " ".join(word for word, _ in best).strip(_LOOSE_ENDS) if any(n > -0.5 for _, n in best) else None
+        for _, run in groupby(pairs, key=lambda pair: pair[1] > -1.5):
+            words, logits = zip(*run, strict=True)
+            if max(logits) > least:
+                best, least = (" ".join(words).strip(_LOOSE_ENDS), line), max(logits)
+    return best

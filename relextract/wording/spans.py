@@ -1,11 +1,10 @@
 """The runs of spoken words that could state an item, widened so that a cut cannot change their meaning."""
 
-from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from relextract.records.tags import Tag, Tags, WordTag, sigmoid
+from relextract.records.tags import Reading, Tag, Tags, WordTag, sigmoid
 from relextract.text.values import bare, values
 from relextract.wording.lexicon import PROVISOS, STRICT_NEGATIONS, WANTING_MORE
 
@@ -16,24 +15,20 @@ _NEIGHBOURS = 2
 _BOUNDARY_SAY, _STOP_COST = 1.5, 4.0
 _GENEROSITY, _PAUSE_WORDS = 1.8, 3
 _NEGATION_REACH, _PROVISO_REACH, _STEP_REACH = 7, 16, 5
+_NO_UNITS = frozenset("so but because just i we you".split())
 
 
 class Run(NamedTuple):
-    """Words `start` to `stop` of the whole meeting, and the utterance that it was chosen for."""
+    """Words `start` to `stop` of a reading, and the line that it was chosen for."""
 
     start: int
     stop: int
     utterance: int
 
 
-def likely_runs(
-    tags: Tags, speakers: Sequence[str | None], utterance: int, evidence: Container[int]
-) -> list[Run]:
-    """The likeliest span that touches the utterance, and wider ones around it in the same sentence.
-
-    None enters an utterance that states something outside the item's `evidence`.
-    """
-    first, last = _neighbours(tags, speakers, utterance, evidence)
+def likely_runs(reading: Reading, utterance: int) -> list[Run]:
+    """The likeliest span that touches this line, and wider ones around it in the same sentence."""
+    tags, (first, last) = reading.tags, _neighbours(reading, utterance)
     base, own = tags.offsets[first], range(tags.offsets[utterance], tags.offsets[utterance + 1])
     logits = tags.of_words[base : tags.offsets[last + 1]]  # [word, WordTag]
     # Word tags presume that their utterance holds a span. Only this one is known to.
@@ -85,16 +80,19 @@ def likely_runs(
     return [_safeguarded(tags, Run(base + a, base + b + 1, utterance)) for a, b in dict.fromkeys(found)]
 
 
-def _neighbours(
-    tags: Tags, speakers: Sequence[str | None], utterance: int, evidence: Container[int]
-) -> tuple[int, int]:
+def _neighbours(reading: Reading, line: int) -> tuple[int, int]:
+    """The lines next to it in the same speech, short of any that states another item."""
+    is_other = (reading.general.probabilities - reading.tags.probabilities)[:, Tag.STATES] > 0.5
+
     def reach(step: int) -> int:
-        index = utterance
-        while abs(index - utterance) < _NEIGHBOURS and 0 <= index + step < len(speakers):
-            is_other = index + step not in evidence and tags.probabilities[index + step, Tag.STATES] > 0.5
-            if is_other or speakers[index + step] != speakers[utterance]:
+        index = line
+        while abs(index - line) < _NEIGHBOURS and 0 <= (after := index + step) < len(is_other):
+            is_apart = reading.starts[after] - reading.starts[index] != (
+                reading.tags.offsets[after] - reading.tags.offsets[index]
+            )
+            if is_apart or is_other[after] or reading.speakers[after] != reading.speakers[line]:
                 break
-            index += step
+            index = after
         return index
 
     return reach(-1), reach(1)
@@ -138,6 +136,7 @@ def _safeguarded(tags: Tags, run: Run) -> Run:
     for value in values(spoken):
         if value.start < stop and start < value.stop:
             has_unit = value.kind == "number" and not closes(value.stop - 1, ",.?!;:")
+            has_unit &= _NO_UNITS.isdisjoint(words[value.stop : value.stop + 1])
             start, stop = min(start, value.start), max(stop, min(value.stop + has_unit, len(words)))
     while stop < len(words) and words[stop - 1] in WANTING_MORE and not closes(stop - 1, ".?!"):
         stop += 1

@@ -17,7 +17,7 @@ from relextract.records.tags import Tag, WordTag
 from relextract.training import building
 from relextract.training.building import build
 from relextract.training.examples import Targets
-from relextract.training.traps import read_traps
+from relextract.training.traps import in_succession, read_traps
 from relextract.wording.sentences import SpanRanker
 
 DATA = Path(__file__).resolve().parents[2] / "data"
@@ -48,13 +48,14 @@ def test_labels_find_their_words_however_the_transcript_is_read(tmp_path, openin
     write_meeting(tmp_path / "train/formal/parish--may", LINES, [DRAFT], opening=opening)
     (minutes,) = read_minutes(tmp_path, split="formal")
     targets = Targets(minutes)
+    of_lines, of_words = targets.marked(minutes.items)
 
     def marked(column):
         return " ".join(np.array(targets.words)[column == 1])
 
-    assert marked(targets.of_words[:, WordTag.IN_SPAN]) == "buy the oak shelter for $6,200."
-    assert marked(targets.of_words[:, WordTag.FACT]) == "oak shelter"
-    assert marked(targets.of_lines[:, Tag.SETTLES]) == "That carries."
+    assert marked(of_words[:, WordTag.IN_SPAN]) == "buy the oak shelter for $6,200."
+    assert marked(of_words[:, WordTag.FACT]) == "oak shelter"
+    assert marked(of_lines[:, Tag.SETTLES]) == "That carries."
     assert (minutes.meeting.split, minutes.meeting.series) == ("train", "parish")
 
 
@@ -127,10 +128,26 @@ def test_a_tiny_run_trains_every_model_and_resumes_to_the_same_weights(tmp_path,
             tmp_path / f"data/minutes/train/{group}/{body}--1", talk, [other if body < "pol" else DRAFT]
         )
     (tmp_path / "data/traps").mkdir()
-    options = {"data": tmp_path / "data", "output": tmp_path / "models"}
     for epochs, work in ((1, "resumed"), (2, "resumed"), (2, "unbroken")):
-        build(tmp_path / "data/minutes", work=tmp_path / work, epochs=epochs, **options)
-    resumed, unbroken = ((tmp_path / work / "tagger.json").read_bytes() for work in ("resumed", "unbroken"))
+        options = {"data": tmp_path / "data", "work": tmp_path / work, "output": tmp_path / work / "models"}
+        build(tmp_path / "data/minutes", epochs=epochs, **options)
+    resumed, unbroken = (
+        [(tmp_path / work / f"{kind}.json").read_bytes() for kind in ("tagger", "focused-tagger")]
+        for work in ("resumed/models", "unbroken/models")
+    )
     assert resumed == unbroken
-    assert len(ItemFinder.load(tmp_path / "models").trained_on) == 6
-    assert SpanRanker.load(tmp_path / "models").quality.weights
+    assert len(ItemFinder.load(tmp_path / "resumed/models").trained_on) == 6
+    assert SpanRanker.load(tmp_path / "resumed/models").quality.weights
+
+
+def test_exchanges_keep_their_labels_when_joined():
+    def quoted(meetings):
+        return sorted(
+            [m.meeting.utterances[u].text[at:] for u, at in (*item.subject, *item.spans[0])]
+            + [m.meeting.utterances[u].text for u in sorted(item.evidence) + sorted(item.settles)]
+            for m in meetings
+            for item in m.items
+        )
+
+    traps = read_traps(DATA / "traps")[::10]
+    assert len(in_succession(traps)) < len(traps) / 3 and quoted(in_succession(traps)) == quoted(traps)

@@ -8,6 +8,7 @@ import pytest
 import relextract
 from relextract import Meeting, Utterance
 from relextract.corpora.minutes import read_minutes
+from relextract.detection import find_decisions
 from relextract.detection.items import shipped_finder
 from relextract.metrics.minutes import count, pooled_f
 
@@ -116,3 +117,14 @@ def test_no_meeting_that_measures_the_models_trained_them(ami):
     assert seen.isdisjoint(meeting.id for meeting in ami.subset("test").meetings)
     tests = ("Bmr", "acdt", "navajo", "seattle", "portland", "ietf", "cardano", "student", "ami-test")
     assert len(seen) > 300 and not any(name.startswith(tests) for name in seen)
+
+
+def test_a_decision_is_found_deep_inside_one_long_utterance(summarizer):
+    report = " ".join(f"Visitors in week {week} were much as they were a year ago." for week in range(1, 53))
+    motion = "I move that we buy the oak bus shelter for $6,200."
+    meeting = meeting_of(f"Ana: {report} {motion}", "Bo: Second.", "Cy: All in favour? That carries.")
+    (decision,) = summarizer(meeting).decisions
+    assert "oak bus shelter for $6,200" in decision.text
+    (found,) = find_decisions(meeting)
+    assert decision.anchor == found.anchor == meeting.utterances[0]
+    assert set(decision.evidence) | set(found.content) <= set(meeting.utterances)

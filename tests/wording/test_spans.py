@@ -5,14 +5,15 @@ import pytest
 
 from relextract import Meeting, Utterance
 from relextract.corpora.speech import clean_speech
-from relextract.records.tags import Tag, Tags, WordTag
+from relextract.records.tags import Reading, Tag, Tags, WordTag
 from relextract.text.casing import readable_texts
 from relextract.text.values import conflicts
 from relextract.wording.sentences import SpanRanker
+from relextract.wording.topics import topics
 
 
-def worded(*lines):
-    """Each line is a tag and a text. The anchor is the first that states."""
+def worded(*lines, about="", doubted=()):
+    """Each line is a tag and a text. The anchor is the first that states. `doubted` may be no evidence."""
     words = [text.replace("[", "").replace("]", "").split() for _, text in lines]
     utterances = np.full((len(lines), len(Tag)), -6, np.float32)
     rows = []
@@ -28,11 +29,15 @@ def worded(*lines):
             }
             rows.append([6 if marks.get(each) else -6 for each in WordTag])
             inside &= "]" not in word
+    utterances[list(doubted), Tag.EVIDENCE] = 0.5
     tags, anchor = (
         Tags(words, utterances, np.array(rows, np.float32)),
         [tag for tag, _ in lines].index(Tag.STATES),
     )
-    return SpanRanker.load().word(tags, list(map(str, range(len(lines)))), range(len(lines)), anchor).text
+    numbers, spread = range(len(lines)), np.ones((len(rows), 3), np.float32)
+    speakers, grouped, between = list(map(str, numbers)), [True] * len(lines), np.zeros_like(utterances)
+    reading = Reading(tags, tags, numbers, tags.offsets, speakers, anchor, spread, grouped, between)
+    return SpanRanker.load().word(reading, about).text
 
 
 @pytest.mark.parametrize(
@@ -50,6 +55,7 @@ def worded(*lines):
             "Raise the limit to two hundred litres.",
         ),
         ("Let's [train the managers], and then the staff.", "Train the managers, and then the staff."),
+        ("We'll [order 40] so that it lasts.", "Order 40."),
         ("We'll [take lot No.] 7, then.", "Take lot No. 7."),
         ("We'll [send it to] the board tomorrow, Sam.", "Send it to the board."),
     ],
@@ -58,9 +64,22 @@ def test_a_cut_never_changes_the_meaning(spoken, written):
     assert worded((Tag.STATES, spoken)) == written
 
 
-def test_a_bare_motion_takes_its_subject():
+def test_topics_are_whole_noun_phrases_that_are_not_denied():
+    words = "We looked at the new parking permits yesterday, and there is no budget.".split()
+    facts = np.isin(words, ["parking", "budget."]).astype(np.float32)
+    (run,) = topics(Tags([words], np.zeros((1, len(Tag))), np.zeros((len(words), len(WordTag)))), facts)
+    assert words[run.start : run.stop] == ["new", "parking", "permits"]
+
+
+def test_a_bare_motion_takes_its_subject_and_a_doubtful_one_is_shown_as_a_guess():
     lines = (Tag.NAMES_SUBJECT, "Next is [the Mill Lane contract]."), (Tag.STATES, "I move [approval].")
     assert worded(*lines) == "The Mill Lane contract: approval."
+    assert worded(*lines, doubted=[0]) == "Approval (the Mill Lane contract?)."
+
+
+def test_a_sentence_that_holds_its_facts_gets_no_guess():
+    lines = (Tag.NAMES_SUBJECT, "On to [transport]."), (Tag.STATES, "We'll [buy two Ford vans for $40,000].")
+    assert worded(*lines, doubted=[0]) == "Buy two Ford vans for $40,000."
 
 
 @pytest.mark.parametrize(
@@ -100,3 +119,11 @@ def test_units_are_no_fillers():
         clean_speech("Use a 5 um mesh, um, and 100 Ah, or 20 um, more.").text
         == "Use a 5 um mesh, and 100 Ah, or 20 more."
     )
+
+
+def test_a_hint_chooses_among_spoken_subjects_and_adds_no_word():
+    lines = [(Tag.NAMES_SUBJECT, f"Next is [the {name} contract].") for name in ("Harker", "Delmar")]
+    lines.append((Tag.STATES, "I move [approval]."))
+    for name in ("Harker", "Delmar"):
+        text = worded(*lines, about=f"Pay {name} a million.")
+        assert name in text and "million" not in text
