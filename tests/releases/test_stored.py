@@ -31,10 +31,23 @@ def test_a_labelled_meeting_opens_whole(release):
     assert len(meeting.linked("decisions")) == len(lines_of(release / "model/summaries.jsonl"))
 
 
+def test_a_reviewed_meeting_keeps_every_item(release):
+    # Release 1.0.0 saved a plain labelled meeting.
+    path = next(release.glob("reviewed.json"), release / "meeting.json")
+    stored = json.loads(path.read_bytes())
+    listed = [item for item in stored["summary"] if item["section"] in ("decisions", "actions")]
+    assert {(item.id, item.text, item.status, item.owner) for item in relextract.summarize(path).items} == {
+        (item["id"], item["text"], item.get("status", "confirmed"), item.get("owner")) for item in listed
+    }
+    review = relextract.read_transcript(path).review
+    assert [item.text for item in review.dismissed] == [item["text"] for item in stored.get("dismissed", ())]
+
+
 def test_a_relation_model_writes_the_summaries_that_it_wrote(release):
     documents = relextract.true_documents([relextract.read_transcript(release / "meeting.json")])
-    summaries = relextract.RelationModel.load(release / "model").summarize(documents)
-    assert [s.text for s in summaries] == [s["summary"] for s in lines_of(release / "model/summaries.jsonl")]
+    for model in (release / "model", *release.glob("*-model")):
+        summaries = relextract.RelationModel.load(model).summarize(documents)
+        assert [s.text for s in summaries] == [s["summary"] for s in lines_of(model / "summaries.jsonl")]
 
 
 def test_a_relation_model_serves_summarize(release):
