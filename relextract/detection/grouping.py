@@ -82,7 +82,7 @@ def _parted(members: Group, tags: Tags) -> Iterator[Group]:
 def unrelated(first: Sequence[str], second: Sequence[str]) -> bool:
     """Whether two statements each name a matter, and share no word of it."""
     ours, theirs = matter(first), matter(second)
-    return ours.isdisjoint(theirs) and min(len(ours), len(theirs)) > _FEWEST_STEMS
+    return ours.isdisjoint(theirs) and min(len(ours), len(theirs)) >= _FEWEST_STEMS
 
 
 def joined(tags: Tags, groups: Sequence[Group]) -> list[Group]:
