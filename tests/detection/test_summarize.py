@@ -95,7 +95,7 @@ def test_capitals_are_read_and_written_as_ordinary_text(summarizer):
     meeting = meeting_of(*COUNCIL)
     shouted = Meeting("m", tuple(replace(u, speaker=None, text=u.text.upper()) for u in meeting.utterances))
     (adopted,) = summarizer(shouted).decisions
-    assert "quarry road paving contract" in adopted.text
+    assert "quarry road paving contract" in adopted.text.lower() and adopted.text[1:].islower()
     assert adopted.anchor.text.isupper()
 
 

@@ -99,9 +99,9 @@ def test_von_mises_fisher_matches_scipy_and_its_own_gradients():
     assert torch.autograd.gradcheck(lambda eta: VonMisesFisher(eta).divergence(uniform), natural)
 
 
-def test_svi_finds_the_same_types(model):
+def test_svi_finds_the_same_types_from_the_same_start():
     by_svi = semantic(restarts=1, inference="svi", steps=12, learning_rate=0.05).fit(TEXTS)
-    assert sorted(by_svi.stage().labels) == sorted(model.stage().labels)
+    assert by_svi.stage().labels == semantic(restarts=1).fit(TEXTS).stage().labels
     assert not list(pyro.get_param_store().keys())
 
 
