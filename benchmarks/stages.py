@@ -70,7 +70,7 @@ def variants(
         ("Joining items by their readings", patch.object(items, "_distinct", lambda _, found: found)),
         ("The encoder: near utterances are grouped", patch.object(items, "group", by_nearness)),
         (
-            "Parting items whose values differ",
+            "Parting items that differ",
             patch.object(grouping, "_parted", lambda members, _: [members]),
         ),
     ):
