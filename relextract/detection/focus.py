@@ -178,7 +178,7 @@ class FocusedTagger(Tagger):
         votes = logits[:, Tag.SETTLES]
         if votes[~is_beyond].max() > max(votes.max() - _RIVAL, _WORTH_CHECKING):
             # The item has a vote of its own, so one beyond another motion is that motion's.
-            others = np.ix_(is_beyond, [Tag.EVIDENCE, Tag.SETTLES])
+            others = np.ix_(is_beyond, np.array([Tag.EVIDENCE, Tag.SETTLES]))
             logits[others] = logits[others].clip(max=_OWN - 1)
         is_own = np.array([line.utterance == focus for line in passage.lines])
         is_own |= logits[:, Tag.EVIDENCE] > _OWN
