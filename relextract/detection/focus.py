@@ -17,7 +17,7 @@ from relextract.detection.passages import Line, to_lines
 from relextract.detection.tagger import WIDE, Average, Tagger
 from relextract.records.tags import Floats, Reading, Tag, Tags
 from relextract.resources.sentences import DIMENSIONS
-from relextract.text.stems import content_stems
+from relextract.text.stems import word_stems
 
 TOKENS = 320
 LEAD_UP_WORDS, DEBATE_WORDS = 2500, 4000
@@ -53,7 +53,7 @@ class Talk:
 
     def __init__(self, words: Sequence[Sequence[str]], speakers: Sequence[str | None]) -> None:
         self.lines, self.speakers = to_lines(words, speakers), speakers
-        self._stems = ["".join(content_stems(word)) for spoken in words for word in spoken]
+        self._stems = word_stems(word for spoken in words for word in spoken)
         self._spoken: dict[str, list[int]] = {}
         for word, stem in enumerate(self._stems):
             self._spoken.setdefault(stem, []).append(word)

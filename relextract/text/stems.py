@@ -1,6 +1,7 @@
 """Words, content words and stems."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -42,3 +43,8 @@ def _stop_list() -> frozenset[str]:
 @cache
 def _irregular_forms() -> dict[str, str]:
     return dict(line.split() for line in (_LISTS / "irregular_forms.txt").read_text("ascii").splitlines())
+
+
+def word_stems(words: Iterable[str]) -> list[str]:
+    """One for each word, and empty for a word without content."""
+    return ["".join(content_stems(word)) for word in words]

@@ -6,19 +6,14 @@ import numpy as np
 
 from relextract.features.linear import Logistic
 from relextract.records.tags import Floats, Reading, Tag, WordTag
-from relextract.text.stems import content_stems
-
-
-def word_stems(reading: Reading) -> list[str]:
-    """Empty for a word without content."""
-    return ["".join(content_stems(word)) for word in reading.tags.spoken]
+from relextract.text.stems import word_stems
 
 
 def stem_features(reading: Reading) -> dict[str, dict[str, float]]:
     """For each stem, what both taggers say wherever it is spoken, and how it is spread over the meeting."""
     own, general = reading.tags, reading.general
     places: dict[str, list[int]] = {}
-    for word, stem in enumerate(word_stems(reading)):
+    for word, stem in enumerate(word_stems(reading.tags.spoken)):
         if stem:
             places.setdefault(stem, []).append(word)
 
@@ -51,4 +46,4 @@ def stem_features(reading: Reading) -> dict[str, dict[str, float]]:
 def fact_chances(reading: Reading, model: Logistic) -> Floats:
     """[word]. `model` is a regression on `stem_features`."""
     chances = {stem: model.probability(features) for stem, features in stem_features(reading).items()}
-    return np.array([chances.get(stem, 0) for stem in word_stems(reading)], np.float32)
+    return np.array([chances.get(stem, 0) for stem in word_stems(reading.tags.spoken)], np.float32)

@@ -11,10 +11,10 @@ import numpy as np
 from relextract.features.linear import Logistic
 from relextract.records.tags import Reading, Tag, Tags, WordTag
 from relextract.resources.stored import load_model, save_model
-from relextract.text.stems import content_stems
+from relextract.text.stems import content_stems, word_stems
 from relextract.text.values import values
 from relextract.wording.drafts import Draft, drafts
-from relextract.wording.facts import fact_chances, word_stems
+from relextract.wording.facts import fact_chances
 from relextract.wording.spans import Run
 
 SHIPPED = Path(__file__).with_name("shipped")
@@ -54,7 +54,9 @@ class SpanRanker:
         """The spoken words that `about` also has are the likelier to be chosen."""
         facts = fact_chances(reading, self.facts)
         if hinted := set(content_stems(about)):
-            facts = (facts / 2 + 0.4 * np.isin(word_stems(reading), list(hinted))).astype(np.float32)
+            facts = (facts / 2 + 0.4 * np.isin(word_stems(reading.tags.spoken), list(hinted))).astype(
+                np.float32
+            )
         options = sorted(drafts(reading, facts), key=lambda draft: -self.quality.score(draft.features))
         best = options[0]
         # A guess is not worth its risk where the sentence will do without.
