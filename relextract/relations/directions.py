@@ -27,6 +27,8 @@ ARGUMENT_SHARPNESS, INDICATOR_SHARPNESS = 40.0, 4.0
 
 _TRIALS, _ROUNDS = 8, 15
 _TYPED_SHARE = 0.6
+_TIE = 1e-6
+"""Fits this close count as equal, so that no processor's rounding chooses between them."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ def clustered_start(
     weights = np.zeros((relations, len(observations.is_argument)))
     if len(vectors):
         trials = [_cluster(vectors, relations, generator) for _ in range(_TRIALS)]
-        weights[:, observations.is_argument] = max(trials, key=lambda trial: trial[0])[1]
+        best = max(fit for fit, _ in trials)
+        weights[:, observations.is_argument] = next(members for fit, members in trials if fit >= best - _TIE)
     # An argument's weight is shared among its pairs.
     pairs = np.maximum(observations.selects.sum(0), 1)
     counts = (observations.selects @ (weights / pairs).T).T
@@ -115,7 +118,7 @@ def _cluster(vectors: Floats, relations: int, generator: np.random.Generator) ->
     for _ in range(_ROUNDS):
         scores = ARGUMENT_SHARPNESS * sphere.unit(centres) @ vectors.T
         fits = logsumexp(scores, axis=0)
-        typed = fits >= np.quantile(fits, 1 - _TYPED_SHARE)
+        typed = fits >= np.quantile(fits, 1 - _TYPED_SHARE) - _TIE
         members = np.exp(scores - fits) * typed
         centres = members @ vectors
     return float(fits[typed].sum()), members

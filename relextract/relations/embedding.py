@@ -18,6 +18,7 @@ EMBEDDING_SIZE = 96
 """H."""
 _MODIFIER_WEIGHT = 2.0
 """In "a rubber case" the modifier is what was decided."""
+_TIE_BREAK = 1e-6
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,8 @@ class EmbeddingVocabulary(Vocabulary):
         shared = unit(arguments.sum(0)) * (len(np.unique(arguments, axis=0)) > 1)
         centred = unit(arguments - np.outer(arguments @ shared, shared))
         scatter = centred.T @ centred - np.outer(shared, shared)
+        # A small corpus spans fewer than H directions. Rounding errors must not choose the others.
+        scatter += np.diag(np.linspace(0, _TIE_BREAK, DIMENSIONS))
         basis = np.linalg.eigh(scatter)[1][:, ::-1][:, :EMBEDDING_SIZE]
         basis = basis * np.sign(basis[np.abs(basis).argmax(0), np.arange(EMBEDDING_SIZE)])
         return cls(plain.values, basis, np.log(counts / plain.features.spread(plain.features.sum(counts))))

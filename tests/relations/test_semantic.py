@@ -23,7 +23,7 @@ from relextract.features.shapes import shape
 from relextract.fitting import fit
 from relextract.metrics.agreement import agreement, stability
 from relextract.records.documents import as_documents
-from relextract.relations import RelationModel, RelationProgram, rebuild, relation_types
+from relextract.relations import RelationModel, RelationProgram, embedding, rebuild, relation_types
 from relextract.relations.elbo import program_objective
 from relextract.relations.model import SHIPPED
 from relextract.relations.printing import format_types
@@ -99,10 +99,26 @@ def test_von_mises_fisher_matches_scipy_and_its_own_gradients():
     assert torch.autograd.gradcheck(lambda eta: VonMisesFisher(eta).divergence(uniform), natural)
 
 
-def test_svi_finds_the_same_types_from_the_same_start():
-    by_svi = semantic(restarts=1, inference="svi", steps=12, learning_rate=0.05).fit(TEXTS)
-    assert by_svi.stage().labels == semantic(restarts=1).fit(TEXTS).stage().labels
+def test_svi_reaches_the_optimum_of_coordinate_ascent():
+    by_svi, exact = semantic(restarts=1, inference="svi").fit(TEXTS), semantic(restarts=1).fit(TEXTS)
+    assert by_svi.stage().labels == exact.stage().labels
+    assert by_svi.stage().objective.total == pytest.approx(exact.stage().objective.total, rel=0.02)
     assert not list(pyro.get_param_store().keys())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_another_processors_rounding_gives_the_same_fit(model, monkeypatch, seed):
+    unseen = ["We use aluminium.", "We pay $12."]
+    expected, embed = model.score(unseen), embedding.embed_sentences
+
+    def rounded_otherwise(words):
+        vectors = embed(words)
+        return vectors + np.random.default_rng(seed).normal(0, 1e-7, vectors.shape)
+
+    monkeypatch.setattr(embedding, "embed_sentences", rounded_otherwise)
+    again = semantic().fit(TEXTS)
+    assert again.stage().labels == model.stage().labels
+    assert again.score(unseen) == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_saved_model_answers_the_same_in_any_batch(model, tmp_path):
