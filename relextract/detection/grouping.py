@@ -7,14 +7,14 @@ import numpy as np
 from relextract.community.encoder import CommunityEncoder
 from relextract.corpora.meeting import Meeting
 from relextract.records.tags import Tag, Tags, WordTag
-from relextract.text.values import conflicts, matter, values
+from relextract.text.values import conflicts, matter
 
 TASK = "items"
 _LEAST_EVIDENCE, _LEAST_STATING = 0.3, 0.06
 _MOST_AT_ONCE = 400
 """Utterances that the encoder compares pair by pair. More are cut into blocks, so time stays linear."""
 _SURE, _LIKELY = 0.5, 0.3
-_SAME_MATTER, _SAME_WORDS, _FEWEST_STEMS = 0.6, 0.8, 2
+_SAME_MATTER, _FEWEST_STEMS = 0.6, 2
 RECENT = 30
 """How many earlier items a later one may repeat or replace."""
 
@@ -31,14 +31,14 @@ def tagged(tags: Tags) -> list[int]:
 
 
 def group(meeting: Meeting, tags: Tags, encoder: CommunityEncoder) -> list[Group]:
-    """The encoder's communities, parted where one holds two items, and joined with their recaps."""
+    """The encoder's communities, parted where one holds two items, and joined with their votes."""
     found: list[Group] = []
     for block in _blocks(tagged(tags), tags.offsets):
         part = Meeting(meeting.id, meeting.utterances[block[0] : block[-1] + 1])
         ids = [meeting.utterances[index].id for index in block]
         for community in encoder.group(part, ids, task=TASK, tags=tags.probabilities[block[0] :]):
             found += _parted(tuple(meeting.positions[id] for id in community), tags)
-    return joined(tags, found)
+    return with_votes(tags, found)
 
 
 def _blocks(indices: Sequence[int], offsets: Sequence[int]) -> Iterator[Sequence[int]]:
@@ -85,36 +85,21 @@ def unrelated(first: Sequence[str], second: Sequence[str]) -> bool:
     return ours.isdisjoint(theirs) and min(len(ours), len(theirs)) >= _FEWEST_STEMS
 
 
-def joined(tags: Tags, groups: Sequence[Group]) -> list[Group]:
-    """A recap joins the group that it repeats, and a bare vote the motion that has none.
-
-    The encoder leans on nearness, so it misses these across a long debate.
-    """
-    found: list[tuple[Group, list[str]]] = []
+def with_votes(tags: Tags, groups: Sequence[Group]) -> list[Group]:
+    """A bare vote joins the motion that has none, which the encoder misses across a long debate."""
+    found: list[Group] = []
     p, waiting = tags.probabilities, None
     for members in sorted(groups):
         best = max(members, key=lambda index: p[index, Tag.STATES])
-        words = stated_words(tags, best) if p[best, Tag.STATES] > _SURE else []
+        is_bare = not (p[best, Tag.STATES] > _SURE and stated_words(tags, best))
         is_settled = p[members, Tag.SETTLES].max() > _LIKELY
-        recent = range(max(len(found) - RECENT, 0), len(found))
-        place = next((n for n in reversed(recent) if _repeats(found[n][1], words)), None)
-        if is_settled and not words and p[members, Tag.OF_DECISION].max() > _LIKELY:
-            place = waiting
-        if place is None:
-            place = len(found)
-            found.append((members, words))
+        if waiting is not None and is_settled and is_bare and p[members, Tag.OF_DECISION].max() > _LIKELY:
+            found[waiting] = tuple(sorted((*found[waiting], *members)))
         else:
-            found[place] = tuple(sorted((*found[place][0], *members))), found[place][1]
+            found.append(members)
         if is_settled or p[best, Tag.STATES_DECISION] > _SURE:
-            waiting = None if is_settled else place
-    return [members for members, _ in found]
-
-
-def _repeats(first: Sequence[str], second: Sequence[str]) -> bool:
-    ours, theirs = matter(first), matter(second)
-    if len(ours & theirs) < max(_SAME_WORDS * max(len(ours), len(theirs)), _FEWEST_STEMS):
-        return False
-    return {value.key for value in values(first)} == {value.key for value in values(second)}
+            waiting = None if is_settled else len(found) - 1
+    return found
 
 
 def replaces(tags: Tags, earlier: int, later: int, evidence: Group) -> bool:

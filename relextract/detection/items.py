@@ -1,8 +1,8 @@
 """Finds a meeting's items: groups the tagged utterances, and reads each group again for its own sake."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +10,20 @@ import numpy as np
 from relextract.community.encoder import CommunityEncoder
 from relextract.corpora.meeting import Meeting
 from relextract.detection.focus import FocusedTagger, Reader
-from relextract.detection.grouping import RECENT, Group, group, replaces, stated_words, unrelated
+from relextract.detection.grouping import RECENT, Group, group, replaces
 from relextract.detection.outcomes import outcome
+from relextract.detection.repeats import clusters, pairs
 from relextract.detection.tagger import Tagger
 from relextract.features.linear import Logistic, logit
 from relextract.records.tags import Reading, Tag, Tags
 from relextract.resources.stored import load_model, save_model
-from relextract.text.values import conflicts
 
 SHIPPED = Path(__file__).with_name("shipped")
 _KIND, _VERSION = "item-reader", 1
 _TAGS_OF = {"decision": (Tag.STATES_DECISION, Tag.OF_DECISION), "action": (Tag.STATES_ACTION, Tag.OF_ACTION)}
 _LEAST_WORTH = 0.15
 """Groups below this are not read again: under 1% of them are items."""
-_SURE, _PLAINLY = 0.5, 0.8
+_SURE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +40,9 @@ class Item:
     """What its confidence is computed from."""
 
 
-def read_items(
-    tags: Tags,
-    groups: Sequence[Group],
-    read: Reader,
-    outcomes: Mapping[str, Logistic],
-    *,
-    procedure: bool = False,
-) -> list[Item]:
-    """The groups' items that stood at the end, however doubtful, in spoken order."""
-    found = (_item(tags, members, read, outcomes, procedure) for members in groups)
-    items = sorted(_distinct(tags, filter(None, found)), key=lambda item: item.anchor)
+def _standing(tags: Tags, found: Iterable[Item]) -> list[Item]:
+    """The items that no later one replaced, in spoken order."""
+    items = sorted(found, key=lambda item: item.anchor)
     return [
         item
         for place, item in enumerate(items)
@@ -63,35 +55,26 @@ def read_items(
     ]
 
 
-def _distinct(tags: Tags, items: Iterable[Item]) -> list[Item]:
-    """Two items are one if their readings take each other's statement for evidence, and no value differs."""
+def item_pairs(tags: Tags, items: Sequence[Item]) -> Iterator[tuple[int, int, dict[str, float]]]:
+    """The places of two items that may be one, and the features that tell."""
+    return pairs(tags, [item.reading for item in items], [(item.kind, item.procedure) for item in items])
 
-    def are_one(first: Item, second: Item) -> bool:
-        mutual = first.reading.evidence(second.anchor) + second.reading.evidence(first.anchor)
-        said = [stated_words(tags, item.anchor) for item in (first, second)]
-        return (
-            mutual / 2 > (_PLAINLY if unrelated(*said) else _SURE)
-            and (first.kind, first.outcome, first.procedure)
-            == (second.kind, second.outcome, second.procedure)
-            and not conflicts(*said)
+
+def _distinct(
+    tags: Tags, items: Sequence[Item], repeats: Logistic, as_item: Callable[[Group], Item | None]
+) -> Iterator[Item]:
+    """Items that are one are read again together, so that a motion meets its subject and its vote."""
+    chances = {(first, second): repeats.probability(row) for first, second, row in item_pairs(tags, items)}
+    for places in clusters(len(items), chances):
+        parts = [items[place] for place in places]
+        whole = len(parts) > 1 and as_item(
+            tuple(sorted({index for part in parts for index in part.evidence}))
         )
-
-    def standing(item: Item) -> tuple[bool, float]:
-        return bool(tags.probabilities[item.anchor, Tag.SUPERSEDED] < _SURE), item.features["stated"]
-
-    kept: list[Item] = []
-    for item in items:
-        same = next((other for other in kept[-RECENT:] if are_one(other, item)), None)
-        if same is None:
-            kept.append(item)
-        else:
-            surer = max(same, item, key=standing)
-            kept[kept.index(same)] = replace(surer, evidence=tuple(sorted({*same.evidence, *item.evidence})))
-    return kept
+        yield from [whole] if whole else parts
 
 
 def _item(
-    tags: Tags, members: Group, read: Reader, outcomes: Mapping[str, Logistic], procedure: bool
+    tags: Tags, read: Reader, outcomes: Mapping[str, Logistic], procedure: bool, members: Group
 ) -> Item | None:
     p = tags.probabilities[list(members)]  # [member, Tag]
     standing = 1 - p[:, Tag.SUPERSEDED]
@@ -135,13 +118,15 @@ class ItemFinder:
     encoder: CommunityEncoder
     focused: FocusedTagger
     outcomes: Mapping[str, Logistic] = field(repr=False)
+    repeats: Logistic = field(repr=False)
     calibration: Logistic
     trained_on: frozenset[str] = field(repr=False)
 
     def find(self, meeting: Meeting, tags: Tags, *, procedure: bool = False) -> list[tuple[Item, float]]:
         """Each item, with the probability that the minutes would hold it. Procedure only if asked for."""
-        groups, read = group(meeting, tags, self.encoder), self.focused.reader(meeting, tags)
-        items = read_items(tags, groups, read, self.outcomes, procedure=procedure)
+        as_item = partial(_item, tags, self.focused.reader(meeting, tags), self.outcomes, procedure)
+        read = sorted(filter(None, map(as_item, group(meeting, tags, self.encoder))), key=lambda i: i.anchor)
+        items = _standing(tags, _distinct(tags, read, self.repeats, as_item))
         return [(item, self.calibration.probability(item.features)) for item in items]
 
     def save(self, folder: str | Path) -> None:
@@ -149,6 +134,7 @@ class ItemFinder:
         self.encoder.save(folder)
         self.focused.save(folder)
         settings = {"calibration": asdict(self.calibration), "trained_on": sorted(self.trained_on)}
+        settings["repeats"] = asdict(self.repeats)
         settings["outcomes"] = {name: asdict(model) for name, model in self.outcomes.items()}
         save_model(folder, _KIND, _VERSION, settings, {})
 
@@ -158,7 +144,7 @@ class ItemFinder:
         calibration, trained_on = Logistic(**settings["calibration"]), frozenset(settings["trained_on"])
         outcomes = {name: Logistic(**model) for name, model in settings["outcomes"].items()}
         networks = Tagger.load(folder), CommunityEncoder.load(folder), FocusedTagger.load(folder)
-        return cls(*networks, outcomes, calibration, trained_on)
+        return cls(*networks, outcomes, Logistic(**settings["repeats"]), calibration, trained_on)
 
 
 @cache

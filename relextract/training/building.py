@@ -1,6 +1,6 @@
 """From labelled meetings to all the models of `summarize` but the relation model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from relextract.resources.errors import InputError
 from relextract.resources.progress import progress
 from relextract.training.examples import Targets
 from relextract.training.fit_focus import fit_focus
-from relextract.training.fit_items import Tagged, fit_decoding, fit_grouping
+from relextract.training.fit_items import NO_REPEATS, Tagged, fit_decoding, fit_grouping, fit_repeats
 from relextract.training.fit_outcomes import fit_outcomes
 from relextract.training.fit_tagger import fit_tagger
 from relextract.training.traps import in_succession, read_traps
@@ -30,7 +30,7 @@ LEFT_OUT = frozenset(
     """lightning-spec podman polygon
     knox-school-board tampa-council tampa-redevelopment winnipeg-council""".split()
 )
-"""Confidence and wording are fitted on these bodies, and settings chosen, before the taggers see them."""
+"""The regressions are fitted on these bodies, and settings chosen, before the taggers see them."""
 UNSEEN = "unseen"
 """The folder of `work` that gets the models of that stage."""
 _GROUPING_MEETINGS, _FOCUS_ROUNDS = 60, 2
@@ -49,8 +49,9 @@ def build(
     """Train and save. `corpora` hold the transcripts of those labels that `meetings` lacks."""
     others = [meeting for source in corpora for meeting in load_corpus(source).meetings]
     labelled = read_minutes(meetings, labels=data / "minutes", split="train", others=others)
-    training = [minutes for minutes in labelled if minutes.meeting.series not in LEFT_OUT]
-    left_out = [minutes for minutes in labelled if minutes.meeting.series in LEFT_OUT]
+    unread = held_back(data) | {m.meeting.id for m in labelled if m.meeting.series in LEFT_OUT}
+    training = [minutes for minutes in labelled if minutes.meeting.id not in unread]
+    left_out = [minutes for minutes in labelled if minutes.meeting.id in unread]
     if not training or not left_out:
         raise InputError(
             f"{meetings}: needs meetings both of {', '.join(sorted(LEFT_OUT))} and of other bodies"
@@ -68,18 +69,19 @@ def build(
     unseen = tag_all(tagger, left_out, work)
     encoder = fit_grouping(tag_all(tagger, [*grouping_sample(training), *traps], work), unseen, seed)
     outcomes = fit_outcomes([*training, *traps, *excerpts])
-    finder = items.ItemFinder(tagger, encoder, focused, outcomes, Logistic({}, 0), frozenset())
+    finder = items.ItemFinder(tagger, encoder, focused, outcomes, NO_REPEATS, Logistic({}, 0), frozenset())
     finder, ranker = with_decoding(finder, unseen)
     finder.save(work / UNSEEN)
     ranker.save(work / UNSEEN)
 
-    # There are few bodies, so the last of the training is on those left out too.
+    # There are few bodies, so the last of the training is on those left out too, which count twice.
+    held += [targets for targets in held if targets.minutes.meeting.series in LEFT_OUT]
     tagging, focusing = branch(work / "tagger", later / "all"), branch(later / "focus", later / "focus-all")
     finder = replace(
         finder,
-        tagger=fit_tagger([*real, *held * 2, *invented], tagging, epochs=epochs + 1, seed=seed),
+        tagger=fit_tagger([*real, *held, *invented], tagging, epochs=epochs + 1, seed=seed),
         focused=fit_focus(
-            [*real, *held * 2, *mingled], tagger, focusing, rounds=rounds + _FOCUS_ROUNDS, seed=seed
+            [*real, *held, *mingled], tagger, focusing, rounds=rounds + _FOCUS_ROUNDS, seed=seed
         ),
         outcomes=fit_outcomes([*labelled, *traps, *excerpts]),
         trained_on=frozenset(minutes.meeting.id for minutes in labelled),
@@ -89,15 +91,25 @@ def build(
     return finder
 
 
+def held_back(data: Path) -> set[str]:
+    """The ids of further meetings that are treated as those of `LEFT_OUT` are."""
+    path = data / "minutes" / "held-back.txt"
+    return set(path.read_text(encoding="utf-8").split()) if path.exists() else set()
+
+
 def with_decoding(
     finder: items.ItemFinder, unseen: Sequence[Tagged]
 ) -> tuple[items.ItemFinder, sentences.SpanRanker]:
-    """The finder with its confidence fitted on these meetings, and their ranker."""
-    calibration, ranker = fit_decoding(
-        (minutes, [item for item, _ in finder.find(minutes.meeting, tags)])
-        for minutes, tags in progress(unseen, "Reading items")
-    )
-    return replace(finder, calibration=calibration), ranker
+    """The finder with its repeats and confidence fitted on these meetings, and their ranker."""
+
+    def read(repeats: Logistic) -> Iterator[tuple[Tagged, list[items.Item]]]:
+        for each in progress(unseen, "Reading items"):
+            found = replace(finder, repeats=repeats).find(each.minutes.meeting, each.tags)
+            yield each, [item for item, _ in found]
+
+    repeats = fit_repeats(read(NO_REPEATS))
+    calibration, ranker = fit_decoding((each.minutes, found) for each, found in read(repeats))
+    return replace(finder, repeats=repeats, calibration=calibration), ranker
 
 
 def grouping_sample(training: Sequence[Minutes]) -> list[Minutes]:

@@ -1,4 +1,4 @@
-"""Trains what comes after the tagger: the grouping of items, their confidence and the choice of wording."""
+"""Trains what comes after the tagger: the grouping of items, their repeats, confidence and wording."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from relextract.community.plain.timeline import Timeline
 from relextract.community.training import Schedule
 from relextract.corpora.minutes import LabelledItem, Minutes
 from relextract.detection.grouping import TASK, tagged
-from relextract.detection.items import Item
+from relextract.detection.items import Item, item_pairs
 from relextract.features.linear import Logistic, logit
 from relextract.metrics.minutes import holds_facts, is_found, verdicts
 from relextract.records.decisions import Decision
@@ -27,15 +27,16 @@ from relextract.wording.facts import fact_chances, stem_features
 from relextract.wording.sentences import SpanRanker, written
 from relextract.wording.spans import Run
 
+NO_REPEATS = Logistic({}, logit(0))
 _NEAR_WORDS = 50
 """A tagged utterance that no label cites belongs with whatever lies this near."""
 _THRESHOLDS = Thresholds(merge=0.5, overlap=1.1)
 """Chosen on the organisations left out. No utterance joins a second item."""
-_MINOR_WEIGHT, _SHRINKAGE = 0.3, 0.2
-_GROUP_WEIGHTS = {"formal": 0.5}
+_MINOR_WEIGHT, _SHRINKAGE = 0.3, 1.0
+_GROUP_WEIGHTS = {"formal": 0.2}
 """Formal items are many and alike."""
-_OVERLAP, _JOIN_COST, _STRAY_COST = 0.3, 0.07, 0.15
-_COSTS = {"excess": 0.06, "second statement": 0.1, "stops": 0.04}
+_OVERLAP, _STRAY_COST = 0.3, 0.15
+_COSTS = {"excess": 0.06, "second statement": 0.17, "stops": 0.04}
 """Against 1 for holding the facts. Lower costs raise stated F, and make sentences of scraps."""
 
 _Row = tuple[dict[str, float], bool, float]
@@ -102,6 +103,30 @@ def _communities(minutes: Minutes, tags: Tags) -> LinkedMeeting:
     return LinkedMeeting(minutes.meeting, ids, tuple(filter(None, communities)))
 
 
+def fit_repeats(meetings: Iterable[tuple[Tagged, Sequence[Item]]]) -> Logistic:
+    """Whether two items are one, from the pairs of which both have a label."""
+    rows: list[_Row] = []
+    for (minutes, tags), items in meetings:
+        labels = [_cited_label(minutes, item) for item in items]
+        rows += [
+            (features, labels[first] is labels[second], 1.0)
+            for first, second, features in item_pairs(tags, items)
+            if labels[first] and labels[second]
+        ]
+    return _regression(rows) if rows else NO_REPEATS
+
+
+def _cited_label(minutes: Minutes, item: Item) -> LabelledItem | None:
+    """The label whose evidence holds the item's anchor, or else some of its evidence nearby."""
+    ours = _unworded(minutes, item)
+    citing = [label for label in minutes.items if item.anchor in label.evidence | label.superseded] or [
+        label for label in minutes.items if is_found(ours, label) and label.evidence & set(item.evidence)
+    ]
+    return (
+        _label_of(item, [label for label in citing if label.kind == item.kind] or citing) if citing else None
+    )
+
+
 def fit_decoding(meetings: Iterable[tuple[Minutes, Sequence[Item]]]) -> tuple[Logistic, SpanRanker]:
     """An item's confidence, and the ranker of its drafts. The taggers must not have seen these meetings."""
     found: list[_Row] = []
@@ -157,10 +182,8 @@ def _gain(reading: Reading, draft: Draft, holds: bool, chosen: set[int], label: 
         is_evidence = reading.utterances[run.utterance] in label.evidence
         return sum(stem in meant for stem in said) < (0.2 if is_evidence else 0.5) * len(said)
 
-    costs = _JOIN_COST * (len(runs) - 1) + _STRAY_COST * sum(map(is_stray, runs))
-    return (
-        holds + _OVERLAP * overlap - costs - sum(cost * draft.features[name] for name, cost in _COSTS.items())
-    )
+    costs = sum(cost * draft.features[name] for name, cost in _COSTS.items())
+    return holds + _OVERLAP * overlap - costs - _STRAY_COST * sum(map(is_stray, runs))
 
 
 def _ranking(choices: Sequence[_Choice]) -> Logistic:

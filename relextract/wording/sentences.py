@@ -19,7 +19,7 @@ from relextract.wording.spans import Run
 
 SHIPPED = Path(__file__).with_name("shipped")
 _KIND, _VERSION = "span-ranker", 1
-_SURE, _SURE_OF_SUBJECT, _ENOUGH = 0.5, 0.7, 0.75
+_SURE, _SURE_OF_SUBJECT, _ENOUGH, _PLENTY = 0.5, 0.7, 0.75, 0.85
 _LOOSE_ENDS = ",.?!;:… "
 
 
@@ -58,11 +58,13 @@ class SpanRanker:
                 np.float32
             )
         options = sorted(drafts(reading, facts), key=lambda draft: -self.quality.score(draft.features))
-        best = options[0]
-        # A guess is not worth its risk where the sentence will do without.
-        safe = next((d for d in options if all(_is_sure(reading, run) for run in d.subjects)), best)
-        if not hinted and self.completeness.probability(safe.features) > _ENOUGH:
-            best = safe
+        # A subject is clutter, and a guessed one a risk, where the sentence will do without.
+        bare = next((d for d in options if not d.subjects), options[0])
+        safe = next((d for d in options if all(_is_sure(reading, run) for run in d.subjects)), options[0])
+        plainer = [] if hinted else [(bare, _PLENTY), (safe, _ENOUGH)]
+        best = next(
+            (d for d, least in plainer if self.completeness.probability(d.features) > least), options[0]
+        )
         return Sentence(*written(reading, best), self.completeness.probability(best.features))
 
     def save(self, folder: str | Path) -> None:

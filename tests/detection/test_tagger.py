@@ -6,7 +6,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from relextract.detection.grouping import _blocks, joined
+from relextract.detection.grouping import _blocks, with_votes
 from relextract.detection.items import shipped_finder
 from relextract.detection.passages import TOKENS, to_lines, to_passages, tokenizer
 from relextract.detection.tagger import Tagger
@@ -82,15 +82,14 @@ def test_a_long_meeting_is_grouped_in_blocks_cut_at_silences():
 @pytest.mark.parametrize(
     ("later", "tag", "count"),
     [
-        ("lower the car fare", Tag.STATES, 1),
-        ("lower the car fare by 2 pounds", Tag.STATES, 2),
+        ("lower the car fare", Tag.STATES, 2),
         ("paint the ferry", Tag.STATES, 2),
         ("that motion fails", Tag.SETTLES, 1),
     ],
 )
-def test_only_a_recap_or_a_bare_vote_joins_an_earlier_motion(later, tag, count):
+def test_only_a_bare_vote_joins_an_earlier_motion(later, tag, count):
     words = ["lower the car fare".split(), later.split()]
     logits = np.full((2, len(Tag)), -6, np.float32)
     logits[0, [Tag.STATES, Tag.STATES_DECISION]] = logits[1, [tag, Tag.OF_DECISION]] = 6
     tags = Tags(words, logits, np.ones((sum(map(len, words)), len(WordTag)), np.float32))
-    assert len(joined(tags, [(0,), (1,)])) == count
+    assert len(with_votes(tags, [(0,), (1,)])) == count
