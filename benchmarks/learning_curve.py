@@ -3,20 +3,19 @@
 python benchmarks/learning_curve.py meetings.zip WORK docs/images/learning-curve.png
 
 WORK is the folder of `python -m relextract.training`. Each of its first rounds reads a further quarter
-of the meetings. The later stages stay as they were at the end, and confidence and wording are fitted anew.
+of the meetings. The later stages stay as they were at the end, and their regressions are fitted anew.
 """
 
 import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-from stages import LABELS, listed, remember_readings
+from stages import LABELS, left_out, listed, remember_readings
 
-from relextract.corpora.minutes import read_minutes
 from relextract.detection.items import ItemFinder, shipped_finder
 from relextract.detection.tagger import Tagger
 from relextract.evaluation.minutes import score_minutes
-from relextract.training.building import LEFT_OUT, UNSEEN, tag_all, with_decoding
+from relextract.training.building import UNSEEN, held_back, tag_all, with_decoding
 from relextract.training.fit_tagger import ROUNDS_IN_EPOCH
 
 ROUNDS = (1, 2, 4)
@@ -24,9 +23,9 @@ ROUNDS = (1, 2, 4)
 
 def main(corpus: str, work: str, picture: str, meetings: str | None = None) -> None:
     """`meetings` is the number that the first epoch read, if not that of the shipped tagger."""
-    unseen = [m for body in sorted(LEFT_OUT) for m in read_minutes(corpus, labels=LABELS, split=body)]
+    unseen = left_out(corpus)
     finder, working = ItemFinder.load(Path(work) / UNSEEN), [m for m in unseen if m.group == "working"]
-    total = int(meetings or len(shipped_finder().trained_on) - len(unseen))
+    total = int(meetings or len(shipped_finder().trained_on - held_back(LABELS.parent)) - len(unseen))
     curves: dict[str, list[float]] = {}
     remember_readings()
     for number in ROUNDS:

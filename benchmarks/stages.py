@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from relextract.corpora.minutes import read_minutes
+from relextract.corpora.minutes import Minutes, read_minutes
 from relextract.detection import focus, grouping, items
 from relextract.evaluation.minutes import score_minutes
 from relextract.metrics.minutes import verdicts
@@ -22,7 +22,7 @@ from relextract.pipeline import confident, worded
 from relextract.records.decisions import Decision
 from relextract.records.tags import Tags
 from relextract.resources.tables import Table
-from relextract.training.building import LEFT_OUT, UNSEEN, tag_all, with_decoding
+from relextract.training.building import LEFT_OUT, UNSEEN, held_back, tag_all, with_decoding
 from relextract.training.fit_items import Tagged
 from relextract.wording import drafts
 from relextract.wording.sentences import SpanRanker
@@ -31,6 +31,12 @@ LABELS = Path(__file__).resolve().parents[1] / "data" / "minutes"
 COLUMNS = (("formal", "decisions"), ("working", "decisions"), ("working", "actions"))
 NEAR_WORDS = 50
 Listed = list[list[Decision]]
+
+
+def left_out(corpus: str) -> list[Minutes]:
+    """The meetings of the bodies left out, less those held back, which would only add time."""
+    bodies = (read_minutes(corpus, labels=LABELS, split=body) for body in sorted(LEFT_OUT))
+    return [m for meetings in bodies for m in meetings if m.meeting.id not in held_back(LABELS.parent)]
 
 
 def listed(meetings: Sequence[Tagged], finder: items.ItemFinder, ranker: SpanRanker) -> Listed:
@@ -67,7 +73,7 @@ def variants(
     yield "Spans: the anchor is quoted whole", [[replace(i, text=i.anchor.text) for i in of] for of in whole]
     for name, change in (
         ("Subjects", patch.multiple(drafts, _MOST_SUBJECTS=0, topics=lambda *_: [])),
-        ("Joining items by their readings", patch.object(items, "_distinct", lambda _, found: found)),
+        ("Joining repeats", patch.object(items, "_distinct", lambda _, found, *_rest: found)),
         ("The encoder: near utterances are grouped", patch.object(items, "group", by_nearness)),
         (
             "Parting items that differ",
@@ -79,7 +85,7 @@ def variants(
 
 
 def calibration(meetings: Sequence[Tagged], finder: items.ItemFinder) -> Iterator[list[str]]:
-    """Each half of the bodies is listed with the confidence that is fitted on the other half."""
+    """Each half of the bodies is listed with the regressions that are fitted on the other half."""
     bodies, judged = sorted(LEFT_OUT), []
     for half in (bodies[::2], bodies[1::2]):
         ours = [each for each in meetings if each.minutes.meeting.series in half]
@@ -95,7 +101,7 @@ def calibration(meetings: Sequence[Tagged], finder: items.ItemFinder) -> Iterato
 
 
 def main(corpus: str, work: str) -> None:
-    labelled = [m for body in sorted(LEFT_OUT) for m in read_minutes(corpus, labels=LABELS, split=body)]
+    labelled = left_out(corpus)
     finder, ranker = items.ItemFinder.load(Path(work) / UNSEEN), SpanRanker.load(Path(work) / UNSEEN)
     meetings = tag_all(finder.tagger, labelled, Path(work))
     remember_readings()

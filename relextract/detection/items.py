@@ -57,7 +57,7 @@ def _standing(tags: Tags, found: Iterable[Item]) -> list[Item]:
 
 def item_pairs(tags: Tags, items: Sequence[Item]) -> Iterator[tuple[int, int, dict[str, float]]]:
     """The places of two items that may be one, and the features that tell."""
-    return pairs(tags, [item.reading for item in items], [(item.kind, item.procedure) for item in items])
+    return pairs(tags, [item.reading for item in items], [item.kind for item in items])
 
 
 def _distinct(
@@ -126,7 +126,9 @@ class ItemFinder:
         """Each item, with the probability that the minutes would hold it. Procedure only if asked for."""
         as_item = partial(_item, tags, self.focused.reader(meeting, tags), self.outcomes, procedure)
         read = sorted(filter(None, map(as_item, group(meeting, tags, self.encoder))), key=lambda i: i.anchor)
-        items = _standing(tags, _distinct(tags, read, self.repeats, as_item))
+        # Asking for procedure must not change which of the other items are one.
+        parts = ([item for item in read if item.procedure == flag] for flag in (False, True))
+        items = _standing(tags, (i for part in parts for i in _distinct(tags, part, self.repeats, as_item)))
         return [(item, self.calibration.probability(item.features)) for item in items]
 
     def save(self, folder: str | Path) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ def _profile(tags: Tags, reading: Reading) -> _Profile:
 
 
 def pairs(
-    tags: Tags, readings: Sequence[Reading], kinds: Sequence[Hashable]
+    tags: Tags, readings: Sequence[Reading], kinds: Sequence[str]
 ) -> Iterator[tuple[int, int, dict[str, float]]]:
     """Two places in `readings`, which are in spoken order, and the features of that pair.
 

@@ -60,7 +60,7 @@ class SpanRanker:
         options = sorted(drafts(reading, facts), key=lambda draft: -self.quality.score(draft.features))
         # A subject is clutter, and a guessed one a risk, where the sentence will do without.
         bare = next((d for d in options if not d.subjects), options[0])
-        safe = next((d for d in options if all(_is_sure(reading, run) for run in d.subjects)), options[0])
+        safe = next((d for d in options if all(is_sure(reading, run) for run in d.subjects)), options[0])
         plainer = [] if hinted else [(bare, _PLENTY), (safe, _ENOUGH)]
         best = next(
             (d for d, least in plainer if self.completeness.probability(d.features) > least), options[0]
@@ -93,7 +93,7 @@ def written(reading: Reading, draft: Draft) -> tuple[str, frozenset[int]]:
     guessed: list[str] = []
     for run in draft.subjects:
         if not said.issuperset(content_stems(subject := " ".join(_quoted(tags, run)))):
-            (known if _is_sure(reading, run) else guessed).append(subject)
+            (known if is_sure(reading, run) else guessed).append(subject)
     text = " ".join(words)
     if known:
         text = f"{', '.join(known)}: {text}"
@@ -104,7 +104,7 @@ def written(reading: Reading, draft: Draft) -> tuple[str, frozenset[int]]:
     return f"{opening}{text[1:]}.", frozenset(reading.utterances[line] for line in sources)
 
 
-def _is_sure(reading: Reading, subject: Run) -> bool:
+def is_sure(reading: Reading, subject: Run) -> bool:
     """Half of the subjects that fail this are wrong, so they are shown as guesses."""
     line = subject.utterance
     return bool(reading.grouped[line] and reading.tags.probabilities[line, Tag.EVIDENCE] > _SURE_OF_SUBJECT)

@@ -116,6 +116,12 @@ def test_every_trap_marks_its_spans():
     assert all(item.spans and all(item.spans) and item.evidence for trap in traps for item in trap.items)
 
 
+def test_the_held_back_meetings_are_labelled_ones_of_train():
+    data = Path(__file__).resolve().parents[2] / "data"
+    labelled = {path.name.removesuffix(".items.json") for path in data.glob("minutes/train/*/*.items.json")}
+    assert set() < building.held_back(data) < labelled
+
+
 def test_a_tiny_run_trains_every_model_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
     # A few steps teach too little, so the later models are given the shipped tagger's tags.
     tag_all, tagger = building.tag_all, shipped_finder().tagger

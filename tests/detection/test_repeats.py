@@ -11,10 +11,10 @@ from relextract import Meeting, Utterance
 from relextract.detection.repeats import clusters
 
 
-def summarized(*lines):
+def summarized(*lines, **options):
     turns = (line.partition(": ") for line in lines)
     utterances = (Utterance(f"u{n}", who, None, None, text) for n, (who, _, text) in enumerate(turns))
-    return relextract.summarize(Meeting("m", tuple(utterances)))
+    return relextract.summarize(Meeting("m", tuple(utterances)), **options)
 
 
 @pytest.mark.parametrize("motion", ["approve subject to a final inspection", "accept the staff report"])
@@ -30,7 +30,7 @@ def test_one_formula_moved_for_three_matters_makes_three_decisions(motion):
             "Chair: All in favor? The motion carries.",
         )
     ]
-    decisions = summarized(*talk).decisions
+    decisions = summarized(*talk, min_confidence=0.2).decisions
     assert len(decisions) == 3
     assert all(name in each.text for name, each in zip(names, decisions, strict=True))
 

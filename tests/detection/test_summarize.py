@@ -91,6 +91,13 @@ def test_procedure_is_listed_only_when_asked_for():
     assert [each.procedure for each in result.decisions] == [True, False]
 
 
+def test_asking_for_procedure_changes_no_other_item(summarizer):
+    with_procedure = relextract.Summarizer(procedure=True)(meeting_of(*COUNCIL)).items
+    assert (
+        tuple(each for each in with_procedure if not each.procedure) == summarizer(meeting_of(*COUNCIL)).items
+    )
+
+
 def test_capitals_are_read_and_written_as_ordinary_text(summarizer):
     meeting = meeting_of(*COUNCIL)
     shouted = Meeting("m", tuple(replace(u, speaker=None, text=u.text.upper()) for u in meeting.utterances))
