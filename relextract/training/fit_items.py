@@ -24,7 +24,7 @@ from relextract.text.stems import content_stems
 from relextract.training.examples import Targets
 from relextract.wording.drafts import Draft, drafts
 from relextract.wording.facts import fact_chances, stem_features
-from relextract.wording.sentences import SpanRanker, is_sure, written
+from relextract.wording.sentences import SpanRanker, written
 from relextract.wording.spans import Run
 
 NO_REPEATS = Logistic({}, logit(0))
@@ -35,7 +35,7 @@ _THRESHOLDS = Thresholds(merge=0.5, overlap=1.1)
 _MINOR_WEIGHT, _SHRINKAGE = 0.3, 1.0
 _GROUP_WEIGHTS = {"formal": 0.2}
 """Formal items are many and alike."""
-_OVERLAP, _STRAY_COST, _UNMARKED_COST = 0.3, 0.2, 0.3
+_OVERLAP, _STRAY_COST = 0.3, 0.15
 _COSTS = {"excess": 0.06, "second statement": 0.17, "stops": 0.04}
 """Against 1 for holding the facts. Lower costs raise stated F, and make sentences of scraps."""
 
@@ -183,10 +183,7 @@ def _gain(reading: Reading, draft: Draft, holds: bool, chosen: set[int], label: 
         return sum(stem in meant for stem in said) < (0.2 if is_evidence else 0.5) * len(said)
 
     costs = sum(cost * draft.features[name] for name, cost in _COSTS.items())
-    costs += _STRAY_COST * sum(map(is_stray, runs))
-    # A wrong subject that is not marked as a guess makes the sentence false.
-    costs += _UNMARKED_COST * sum(is_stray(run) and is_sure(reading, run) for run in draft.subjects)
-    return holds + _OVERLAP * overlap - costs
+    return holds + _OVERLAP * overlap - costs - _STRAY_COST * sum(map(is_stray, runs))
 
 
 def _ranking(choices: Sequence[_Choice]) -> Logistic:

@@ -19,7 +19,8 @@ from relextract.wording.spans import Run
 
 SHIPPED = Path(__file__).with_name("shipped")
 _KIND, _VERSION = "span-ranker", 1
-_SURE, _SURE_OF_SUBJECT, _ENOUGH, _PLENTY = 0.5, 0.7, 0.75, 0.85
+_SURE, _SURE_OF_SUBJECT, _NAMING = 0.5, 0.7, 0.3
+_ENOUGH, _PLENTY = 0.75, 0.85
 _LOOSE_ENDS = ",.?!;:… "
 
 
@@ -60,7 +61,7 @@ class SpanRanker:
         options = sorted(drafts(reading, facts), key=lambda draft: -self.quality.score(draft.features))
         # A subject is clutter, and a guessed one a risk, where the sentence will do without.
         bare = next((d for d in options if not d.subjects), options[0])
-        safe = next((d for d in options if all(is_sure(reading, run) for run in d.subjects)), options[0])
+        safe = next((d for d in options if all(_is_sure(reading, run) for run in d.subjects)), options[0])
         plainer = [] if hinted else [(bare, _PLENTY), (safe, _ENOUGH)]
         best = next(
             (d for d, least in plainer if self.completeness.probability(d.features) > least), options[0]
@@ -93,7 +94,7 @@ def written(reading: Reading, draft: Draft) -> tuple[str, frozenset[int]]:
     guessed: list[str] = []
     for run in draft.subjects:
         if not said.issuperset(content_stems(subject := " ".join(_quoted(tags, run)))):
-            (known if is_sure(reading, run) else guessed).append(subject)
+            (known if _is_sure(reading, run) else guessed).append(subject)
     text = " ".join(words)
     if known:
         text = f"{', '.join(known)}: {text}"
@@ -104,10 +105,10 @@ def written(reading: Reading, draft: Draft) -> tuple[str, frozenset[int]]:
     return f"{opening}{text[1:]}.", frozenset(reading.utterances[line] for line in sources)
 
 
-def is_sure(reading: Reading, subject: Run) -> bool:
+def _is_sure(reading: Reading, subject: Run) -> bool:
     """Half of the subjects that fail this are wrong, so they are shown as guesses."""
-    line = subject.utterance
-    return bool(reading.grouped[line] and reading.tags.probabilities[line, Tag.EVIDENCE] > _SURE_OF_SUBJECT)
+    evidence, naming = reading.tags.probabilities[subject.utterance, [Tag.EVIDENCE, Tag.NAMES_SUBJECT]]
+    return bool(reading.grouped[subject.utterance] and evidence > _SURE_OF_SUBJECT and naming > _NAMING)
 
 
 def _quoted(tags: Tags, run: Run) -> list[str]:
